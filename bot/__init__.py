@@ -1,0 +1,1 @@
+"""stacktriage. These modules are internal: the public interface is the command line, the settings and the routes."""

@@ -1,0 +1,26 @@
+"""The command line. Each command is a module with a `command`, imported only when it is run."""
+
+from importlib import import_module
+
+import click
+
+COMMANDS = ("analyze", "replay", "rules", "export", "serve", "action", "doctor", "jobs", "database")
+
+
+class LazyGroup(click.Group):
+    """Keeps the server's libraries out of the commands that do not need them."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"bot.cli.{cmd_name}").command
+        return command
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="stacktriage", prog_name="stacktriage")
+def main() -> None:
+    """Read the stack traces in GitHub issues; answer with known bugs and likely duplicates."""
