@@ -1,0 +1,41 @@
+"""What a language module supplies."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from bot.traces.model import Frame, Stack, Version
+
+
+@dataclass(slots=True)
+class Trace:
+    """One printing of a failure, on `lines[start:end]`. The span alone must read the same again."""
+
+    start: int
+    end: int
+    type: str | None
+    message: str | None
+    stacks: list[Stack]
+    """The telling stack first."""
+    recovery: int = 0
+    """How many of the telling stack's innermost frames ran after the failure, whatever their names."""
+    lead: str | None = None
+    """What the program said just before, where the message itself says little."""
+    cut_off: bool = False
+    """The paste stops where frames, or the innermost ones, should follow."""
+
+
+@dataclass(frozen=True, slots=True)
+class Language:
+    name: str
+    hints: tuple[str, ...]
+    """Literal text, one of which is in every trace. Without any, the reader is not called."""
+    anchor: re.Pattern[str]
+    """Searched for in a line that may still have a log prefix; a match starts where the trace's own text does."""
+    read: Callable[[Sequence[str]], Iterable[Trace]]
+    """The traces in unwrapped lines. Indentation and blank lines may have been lost or added."""
+    stable_name: Callable[[Frame], str]
+    """A frame's name without what varies by machine, build or version. Empty if nothing is left."""
+    versions: Callable[[Frame], Iterable[Version]]
+    advice: str
+    """Markdown that tells a reporter how to get the whole trace."""
