@@ -38,3 +38,18 @@ class Standing:
     fixed: bool = False
     """A commit or a merged pull request closed it."""
     duplicate_of: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Home:
+    """The repository that a thread is in. A file on the command line has no name."""
+
+    full_name: str | None = None
+    web_url: str = "https://github.com"
+
+    def is_named(self, full_name: str | None) -> bool:
+        """Whether a reference means this repository. One that names none always does."""
+        return full_name is None or full_name.lower() == (self.full_name or "").lower()
+
+
+NOWHERE = Home()

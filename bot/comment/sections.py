@@ -1,0 +1,154 @@
+"""The parts of a comment. A rule's title and reply are its maintainer's Markdown; all else is quoted."""
+
+from collections.abc import Sequence
+
+from bot.comment.markdown import cell, code, fence, issue_url, link, shorten
+from bot.rules import IssueLink, Problem, RuleMatch
+from bot.thread import Home, Standing
+from bot.traces import advice
+from bot.traces.model import Crash, Frame
+from bot.verdict import Sighting, Suggestion
+
+FRAMES_QUOTED = 6
+CLOSED_AS = {"completed": " as completed", "not_planned": " as not planned", "duplicate": " as a duplicate"}
+PROVES_NOTHING = "Different bugs produce this same trace, so it does not show which one this is."
+
+
+def place(sighting: Sighting, home: Home, number: int | None) -> str:
+    if sighting.comment is None:
+        return "the description"
+    url = issue_url(home, number, sighting.comment.id) if sighting.comment.id else None
+    return link("this comment", url) if url else "a comment"
+
+
+def reference(issue: IssueLink, home: Home, number: int | None, builtin: bool) -> str:
+    if issue.number is None:
+        return link("details", issue.url)
+    if home.is_named(issue.repository):
+        return "this issue" if issue.number == number else link(f"issue {issue.number}", issue_url(home, issue.number))
+    elsewhere = Home(issue.repository) if builtin else Home(issue.repository, home.web_url)
+    return link("upstream issue", issue.url or issue_url(elsewhere, issue.number))
+
+
+def version_advice(match: RuleMatch) -> str | None:
+    """Older: what to upgrade to. Not older: a possible regression. Unknown: a question."""
+    if match.status is None:
+        return None
+    fix = code(match.fix) if match.fix else " and ".join(code(version) for version in match.rule.fixed_in)
+    package = f"{code(match.module)} " if match.module else ""
+    shows = f"This {'report gives' if match.version_source == 'text' else 'trace shows'} {code(match.version or '')}"
+    if match.status == "upgrade":
+        return f"Upgrade {package}to {fix} or later. {shows}."
+    if match.status == "unknown":
+        return f"The fix is in {package}{fix}. Which version are you running?"
+    doubt = "this may be a different bug" if match.rule.builtin else "this is a **possible regression**"
+    return f"{shows} and the fix is in {package}{fix}, so {doubt}."
+
+
+def known_bug(match: RuleMatch, home: Home, number: int | None) -> str:
+    rule = match.rule
+    title = " ".join(rule.title.split()) if rule.title else code(rule.id)
+    heading = f"**Known {rule.kind}: {title}**"
+    if rule.issue:
+        heading += f" ({reference(rule.issue, home, number, rule.builtin)})"
+    reply, versions = (rule.reply or "").strip(), version_advice(match)
+    # A reply is written for those who lack the fix, so news of a regression goes before it.
+    body = (versions, reply) if match.status == "regression" else (reply, versions)
+    return "\n\n".join(filter(None, (heading, *body, PROVES_NOTHING if rule.kind == "symptom" else None)))
+
+
+def state(original: Standing) -> str:
+    """People close questions and stale issues as completed too, so only a commit or a merge counts as a fix."""
+    if original.state != "closed":
+        return "open"
+    if original.fixed:
+        return "fixed earlier: upgrade, or this may be a regression"
+    date = f" on {original.closed_at:%Y-%m-%d}" if original.closed_at else ""
+    return f"closed{date}{CLOSED_AS.get(original.state_reason or '', '')}"
+
+
+def suggestion_row(suggestion: Suggestion, home: Home, number: int | None) -> str:
+    original = suggestion.original
+    name = link(f"issue {original.number}", issue_url(home, original.number))
+    evidence = suggestion.evidence
+    if suggestion.via is not None:
+        evidence += f" (in {link(f'issue {suggestion.via}', issue_url(home, suggestion.via))}, marked as its duplicate)"
+    if not suggestion.sighting.by_author:
+        evidence += f"; for the crash in {place(suggestion.sighting, home, number)}"
+    title = f" {code(original.title, 100)}" if original.title.strip() else ""
+    return f"| {cell(name + title)} | {state(original)} | {cell(evidence)} |"
+
+
+def table(heading: str, suggestions: Sequence[Suggestion], home: Home, number: int | None) -> str | None:
+    rows = [suggestion_row(suggestion, home, number) for suggestion in suggestions]
+    return "\n".join((f"| {heading} | State | Evidence |", "|---|---|---|", *rows)) if rows else None
+
+
+def request_for_rest(sighting: Sighting, home: Home, number: int | None) -> str:
+    where = place(sighting, home, number)
+    return (
+        f"**Please add the rest of the trace.** The paste in {where} ends before the frames that show where it failed."
+        f"\n\n{advice(sighting.crash.language).strip()}"
+    )
+
+
+def headline(crash: Crash) -> str:
+    return ": ".join(filter(None, (crash.type, crash.message)))
+
+
+def frame_text(frame: Frame) -> str:
+    """The file without its folders, which are long and can name people."""
+    file = (frame.file or frame.module or "").replace("\\", "/").rpartition("/")[2]
+    location = f"{file}:{frame.line}" if file and frame.line else file
+    return shorten(f"{frame.function} · {location}" if frame.function and location else frame.function or location, 200)
+
+
+def top_frames(crash: Crash) -> list[Frame]:
+    """A few frames from the culprit outward, after the two that it called."""
+    frames = crash.stacks[0].frames if crash.stacks else ()
+    start = max(frames.index(crash.culprit) - 2, 0) if crash.culprit in frames else 0
+    return list(frames[start : start + FRAMES_QUOTED])
+
+
+def quotation(crash: Crash) -> str:
+    """All of a crash that a comment repeats."""
+    facts = [f"- Message: {code(headline(crash), 300)}"] if headline(crash) else []
+    if crash.culprit:
+        facts.append(f"- Culprit: {code(frame_text(crash.culprit))}")
+    lines = [f"{'→' if frame == crash.culprit else ' '} {frame_text(frame) or '?'}" for frame in top_frames(crash)]
+    return "\n\n".join(filter(None, ("\n".join(facts), fence("\n".join(lines)) if len(lines) > 1 else None)))
+
+
+def crash_details(sightings: Sequence[Sighting], total: int, home: Home, number: int | None, unfolded: bool) -> str:
+    summary = (
+        "The crash"
+        if total == 1
+        else "The crashes"
+        if total == len(sightings)
+        else f"{len(sightings)} of {total} crashes"
+    )
+    parts = [f"<details{' open' if unfolded else ''}><summary>{summary}</summary>"]
+    for sighting in sightings:
+        crash = sighting.crash
+        repeats = {1: "", 2: ", seen twice"}.get(crash.seen, f", seen {crash.seen} times")
+        parts += [
+            f"Signature `{crash.signature}`, pasted in {place(sighting, home, number)}{repeats}:",
+            quotation(crash),
+        ]
+    return "\n\n".join(filter(None, (*parts, "</details>")))
+
+
+def footer(matches: Sequence[RuleMatch], shown: Sequence[Suggestion]) -> str | None:
+    parts = [f"Rule {code(match.rule.id)}" for match in matches]
+    if shown:
+        parts.append(f"Wrong? Reply `/stacktriage not-duplicate {shown[0].original.number}`")
+    elif matches:
+        parts.append(f"Wrong? A maintainer can reply {code(f'/stacktriage dismiss {matches[0].rule.id}')}")
+    return f"<sub>{' · '.join(parts)}</sub>" if parts else None
+
+
+def settings_notice(problems: Sequence[Problem]) -> str | None:
+    if not problems:
+        return None
+    count = "a mistake" if len(problems) == 1 else f"{len(problems)} mistakes, first"
+    return f"<sub>Maintainers: the settings have {count}: {code(str(problems[0]), 400)}</sub>"
