@@ -1,0 +1,170 @@
+"""The duplicate index in SQLite or PostgreSQL."""
+
+import struct
+from base64 import b64decode, b64encode
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from hashlib import blake2b
+from typing import Any
+
+from sqlalchemy import BigInteger, Connection, Executable, bindparam, delete, insert, select, tuple_, union_all
+from sqlalchemy.dialects import postgresql, sqlite
+
+from bot.duplicates import RANKING_VERSION, Report
+from bot.duplicates.report import Order
+from bot.store.index_tables import counts, postings, reports
+
+EVERY_REPORT = 0
+"""The key that every report holds: its count is the index's size."""
+KEYS_A_QUERY = 16
+VALUES_A_LIST = 900
+
+Posting = tuple[int, int, int, int]
+"""Key, moment, position and number."""
+POSTING_COLUMNS = ("key", "moment", "position", "number")
+
+
+class SqlIndex:
+    """One repository's reports. The caller owns the transaction, and lets one writer at a time at a repository."""
+
+    def __init__(self, connection: Connection, repository_id: int) -> None:
+        self._connection = connection
+        self._repository = repository_id
+
+    def size(self) -> int:
+        return self._counts([EVERY_REPORT]).get(EVERY_REPORT, 0)
+
+    def counts(self, keys: Collection[str]) -> Mapping[str, int]:
+        names = {hashed(key): key for key in keys}
+        return {names[key]: count for key, count in self._counts(sorted(names)).items()}
+
+    def before(self, order: Order, limits: Mapping[str, int]) -> Mapping[str, Sequence[int]]:
+        return self._neighbours(neighbours_query(older=True), order, limits)
+
+    def after(self, order: Order, limits: Mapping[str, int]) -> Mapping[str, Sequence[int]]:
+        return self._neighbours(neighbours_query(older=False), order, limits)
+
+    def reports(self, numbers: Collection[int]) -> Sequence[Report]:
+        """A row that another version of the ranking wrote is left out until it is put again."""
+        rows = self._stored(list(numbers), reports.c.version, reports.c.features)
+        return [Report.from_json(features) for version, features in rows if version == RANKING_VERSION]
+
+    def put(self, report: Report) -> None:
+        """Replaces any report with that number. Only what differs is written."""
+        self.put_all([report])
+
+    def put_all(self, batch: Iterable[Report]) -> None:
+        """As `put`, with one set of statements for the whole batch."""
+        self._replace({report.number: report if report.prints else None for report in batch})
+
+    def remove(self, number: int) -> None:
+        self._replace({number: None})
+
+    def clear(self) -> None:
+        for table in (postings, counts, reports):
+            self._connection.execute(delete(table).where(table.c.repository_id == self._repository))
+
+    def _counts(self, keys: Sequence[int]) -> dict[int, int]:
+        query = select(counts.c.key, counts.c.reports).where(counts.c.repository_id == self._repository)
+        found = (self._connection.execute(query.where(counts.c.key.in_(part))).all() for part in parts(keys))
+        return {key: count for rows in found for key, count in rows}
+
+    def _stored(self, numbers: Sequence[int], *columns: Any) -> Iterator[Any]:
+        query = select(*columns).where(reports.c.repository_id == self._repository)
+        for part in parts(numbers):
+            yield from self._connection.execute(query.where(reports.c.number.in_(part))).all()
+
+    def _neighbours(self, query: Executable, order: Order, limits: Mapping[str, int]) -> dict[str, list[int]]:
+        names = {hashed(key): key for key in limits}
+        found: dict[str, list[int]] = {key: [] for key in limits}
+        for part in parts(list(names), KEYS_A_QUERY):
+            values = {"repository": self._repository, "moment": order[0], "position": order[1]}
+            for slot in range(KEYS_A_QUERY):
+                key, limit = (part[slot], limits[names[part[slot]]]) if slot < len(part) else (EVERY_REPORT, 0)
+                values |= {f"key{slot}": key, f"limit{slot}": limit}
+            for key, number in self._connection.execute(query, values).all():
+                found[names[key]].append(number)
+        return found
+
+    def _replace(self, wanted: Mapping[int, Report | None]) -> None:
+        old = dict(self._stored(list(wanted), reports.c.number, reports.c.entries))
+        new = {number: entries_of(report) for number, report in wanted.items() if report}
+        (old_counts, old_postings), (new_counts, new_postings) = unpack(old), unpack(new)
+        new_counts.subtract(old_counts)
+        self._count({key: change for key, change in new_counts.items() if change})
+        self._post(old_postings - new_postings, new_postings - old_postings)
+        for part in parts(list(old)):
+            mine = reports.c.repository_id == self._repository
+            self._connection.execute(delete(reports).where(mine, reports.c.number.in_(part)))
+        rows = [(number, RANKING_VERSION, r.to_json(), new[number]) for number, r in wanted.items() if r]
+        self._each(insert(reports), ("number", "version", "features", "entries"), rows)
+
+    def _count(self, changes: Mapping[int, int]) -> None:
+        self._each(count_statement(self._connection.dialect.name), ("key", "reports"), sorted(changes.items()))
+        unused = delete(counts).where(counts.c.repository_id == self._repository, counts.c.reports <= 0)
+        for part in parts([key for key, change in changes.items() if change < 0]):
+            self._connection.execute(unused.where(counts.c.key.in_(part)))
+
+    def _post(self, gone: Collection[Posting], added: Collection[Posting]) -> None:
+        exactly = (column == bindparam(column.name) for column in postings.c)
+        self._each(delete(postings).where(*exactly), POSTING_COLUMNS, sorted(gone))
+        self._each(insert(postings), POSTING_COLUMNS, sorted(added))
+
+    def _each(self, statement: Executable, names: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+        if rows:
+            values = [dict(zip(names, row, strict=True), repository_id=self._repository) for row in rows]
+            self._connection.execute(statement, values)
+
+
+def hashed(key: str) -> int:
+    """The same in every process, unlike `hash`."""
+    return int.from_bytes(blake2b(key.encode(errors="replace"), digest_size=8).digest(), signed=True)
+
+
+def parts(values: Sequence[int], size: int = VALUES_A_LIST) -> Iterator[Sequence[int]]:
+    return (values[start : start + size] for start in range(0, len(values), size))
+
+
+def entries_of(report: Report) -> str:
+    """The report's order, how many of its keys are posted, then all its keys with those first."""
+    posted = report.posted_keys()
+    keys = [*map(hashed, sorted(posted)), *map(hashed, sorted(report.counted_keys() - posted))]
+    return b64encode(struct.pack(f">{len(keys) + 3}q", *report.order, len(posted), *keys)).decode()
+
+
+def unpack(entries: Mapping[int, str]) -> tuple[Counter[int], set[Posting]]:
+    """What these reports add to the counts and the postings."""
+    counted = Counter({EVERY_REPORT: len(entries)})
+    posted: set[Posting] = set()
+    for number, text in entries.items():
+        data = b64decode(text)
+        moment, position, size, *keys = struct.unpack(f">{len(data) // 8}q", data)
+        counted.update(keys)
+        posted.update((key, moment, position, number) for key in keys[:size])
+    return counted, posted
+
+
+@cache
+def count_statement(dialect: str) -> Executable:
+    statement = postgresql.insert(counts) if dialect == "postgresql" else sqlite.insert(counts)
+    total = counts.c.reports + statement.excluded.reports
+    return statement.on_conflict_do_update(index_elements=["repository_id", "key"], set_={"reports": total})
+
+
+@cache
+def neighbours_query(*, older: bool) -> Executable:
+    """A bounded range of the primary key for each of several keys. One fixed shape, so it is compiled once."""
+    place = postings.c.moment, postings.c.position
+    given = tuple_(bindparam("moment", type_=BigInteger), bindparam("position", type_=BigInteger))
+    side = (
+        select(postings.c.key, postings.c.number)
+        .where(postings.c.repository_id == bindparam("repository"))
+        .where(tuple_(*place) < given if older else tuple_(*place) > given)
+        .order_by(*(column.desc() if older else column for column in place))
+    )
+    ranges = (
+        side.where(postings.c.key == bindparam(f"key{slot}")).limit(bindparam(f"limit{slot}")).subquery()
+        for slot in range(KEYS_A_QUERY)
+    )
+    return union_all(*map(select, ranges))
