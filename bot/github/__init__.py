@@ -1,0 +1,76 @@
+"""GitHub's API, as typed calls.
+
+Every call goes to the configured host, and redirects are never followed. Nothing here sleeps or retries, except to
+renew a refused token once. A list is whole or raises. Every failure is a GitHubError, either Passing or Permanent.
+"""
+
+from bot.github.app import App, convert_manifest
+from bot.github.client import Client
+from bot.github.errors import (
+    Archived,
+    Forbidden,
+    GitHubError,
+    Gone,
+    Locked,
+    Moved,
+    NotFound,
+    Passing,
+    Permanent,
+    RateLimited,
+    Suspended,
+    Unauthorized,
+    Uninstalled,
+)
+from bot.github.host import Host
+from bot.github.model import (
+    Allowance,
+    Closure,
+    Credentials,
+    Delivery,
+    Description,
+    HookConfig,
+    Installation,
+    Issue,
+    IssueComment,
+    LabelEvent,
+    Page,
+    Repository,
+    User,
+)
+from bot.github.repository import RepositoryApi
+from bot.github.wire import open_session
+
+__all__ = [
+    "Allowance",
+    "App",
+    "Archived",
+    "Client",
+    "Closure",
+    "Credentials",
+    "Delivery",
+    "Description",
+    "Forbidden",
+    "GitHubError",
+    "Gone",
+    "HookConfig",
+    "Host",
+    "Installation",
+    "Issue",
+    "IssueComment",
+    "LabelEvent",
+    "Locked",
+    "Moved",
+    "NotFound",
+    "Page",
+    "Passing",
+    "Permanent",
+    "RateLimited",
+    "Repository",
+    "RepositoryApi",
+    "Suspended",
+    "Unauthorized",
+    "Uninstalled",
+    "User",
+    "convert_manifest",
+    "open_session",
+]

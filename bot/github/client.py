@@ -1,0 +1,44 @@
+"""Acting as one installation, or with a token."""
+
+from typing import Self
+
+import aiohttp
+
+from bot.github.cache import Answers
+from bot.github.caller import Caller
+from bot.github.errors import NotFound
+from bot.github.host import Host
+from bot.github.model import Allowance, Repository
+from bot.github.repository import RepositoryApi
+from bot.github.tokens import FixedToken
+from bot.github.wire import Call, Observer, Wire
+
+
+class Client:
+    def __init__(self, caller: Caller) -> None:
+        self._caller = caller
+
+    @classmethod
+    def with_token(
+        cls, session: aiohttp.ClientSession, host: Host, token: str | None, observe: Observer | None = None
+    ) -> Self:
+        return cls(Caller(Wire(session, host, observe), FixedToken(token), Answers()))
+
+    @property
+    def remaining(self) -> Allowance | None:
+        """None before the first call, and where the host has no rate limit."""
+        return self._caller.allowance
+
+    def repo(self, full_name: str) -> RepositoryApi:
+        return RepositoryApi(self._caller, full_name)
+
+    async def repositories(self) -> list[Repository]:
+        call = Call("GET", "/installation/repositories")
+        return await self._caller.every(call, Repository.from_json, key="repositories")
+
+    async def repository_by_id(self, repository_id: int) -> Repository:
+        """Finds a repository whatever it is now called, if the installation still has it."""
+        for repository in await self.repositories():
+            if repository.id == repository_id:
+                return repository
+        raise NotFound("the repository is no longer part of this installation")

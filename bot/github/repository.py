@@ -1,0 +1,156 @@
+"""The calls about one repository."""
+
+import base64
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from bot.github.caller import Caller
+from bot.github.closures import closure_from_events, closures_from_graphql
+from bot.github.errors import Gone, Moved, NotFound
+from bot.github.fields import Json, part, timestamp
+from bot.github.model import Closure, Issue, IssueComment, LabelEvent, Page, Repository
+from bot.github.windows import Window
+from bot.github.wire import Call
+
+MAX_FILE_BYTES = 2**20
+TRIAGE_ROLES = ("triage", "write", "maintain", "admin")
+BY_ISSUE = "by-issue:"
+
+
+class RepositoryApi:
+    def __init__(self, caller: Caller, full_name: str) -> None:
+        self.full_name = full_name
+        self._caller = caller
+        self._owner, _, self._name = full_name.partition("/")
+
+    async def about(self) -> Repository:
+        return await self._caller.one(self._call("GET", ""), Repository.from_json)
+
+    async def issue(self, number: int) -> Issue:
+        return await self._caller.one(self._call("GET", "/issues/{number}", number=number), Issue.from_json)
+
+    async def comments(self, number: int) -> list[IssueComment]:
+        """Oldest first."""
+        call = self._call("GET", "/issues/{number}/comments", number=number)
+        comments = await self._caller.every(call, partial(IssueComment.from_json, issue_number=number))
+        return list({comment.id: comment for comment in comments}.values())
+
+    async def label_events(self, number: int) -> list[LabelEvent]:
+        """Oldest first."""
+        events = await self._caller.every(self._events(number), LabelEvent.from_json)
+        return sorted(filter(None, events), key=lambda event: event.created_at)
+
+    async def create_comment(self, number: int, body: str) -> IssueComment:
+        call = self._call("POST", "/issues/{number}/comments", {"body": body}, number=number)
+        return await self._caller.one(call, partial(IssueComment.from_json, issue_number=number))
+
+    async def edit_comment(self, comment_id: int, body: str) -> IssueComment:
+        call = self._call("PATCH", "/issues/comments/{id}", {"body": body}, id=comment_id)
+        return await self._caller.one(call, IssueComment.from_json)
+
+    async def delete_comment(self, comment_id: int) -> None:
+        """A comment that is already gone is no error."""
+        with suppress(NotFound):
+            await self._caller.send(self._call("DELETE", "/issues/comments/{id}", id=comment_id))
+
+    async def add_labels(self, number: int, names: Iterable[str]) -> None:
+        """Leaves the issue's other labels alone. GitHub creates those that the repository lacks."""
+        if labels := list(names):
+            await self._caller.one(
+                self._call("POST", "/issues/{number}/labels", {"labels": labels}, number=number), len
+            )
+
+    async def remove_label(self, number: int, name: str) -> None:
+        """A label that is already gone is no error."""
+        with suppress(NotFound):
+            await self._caller.send(self._call("DELETE", "/issues/{number}/labels/{name}", number=number, name=name))
+
+    async def react(self, comment_id: int, content: str) -> None:
+        call = self._call("POST", "/issues/comments/{id}/reactions", {"content": content}, id=comment_id)
+        await self._caller.one(call, len)
+
+    async def can_triage(self, login: str) -> bool:
+        try:
+            return await self._caller.one(self._call("GET", "/collaborators/{login}/permission", login=login), _triages)
+        except NotFound:
+            return False
+
+    async def file(self, path: str) -> bytes | None:
+        """From the default branch; None if there is no such file.
+
+        A file over MAX_FILE_BYTES is cut one byte past that, so that the caller's own, lower limit refuses it.
+        """
+        call = self._call("GET", "/contents{/path*}", path=path.split("/"))
+        try:
+            content = await self._caller.one(call, _content)
+        except NotFound:
+            return None
+        if isinstance(content, bytes | None):
+            return content
+        raw = replace(call, accept="application/vnd.github.raw+json", first_bytes=MAX_FILE_BYTES + 1)
+        return (await self._caller.send(raw)).body
+
+    async def issues_page(self, cursor: str | None = None, since: datetime | None = None) -> Page[Issue]:
+        """Open and closed, oldest first, pull requests among them. `since` goes by the last update."""
+        query = {"state": "all", "sort": "created", "direction": "asc"} | ({"since": timestamp(since)} if since else {})
+        return await self._caller.page(replace(self._call("GET", "/issues"), query=query), Issue.from_json, cursor)
+
+    async def comments_page(self, cursor: str | None = None, since: datetime | None = None) -> Page[IssueComment]:
+        """All the repository's comments, pull requests' too, by last update: one edited meanwhile comes again.
+
+        A host without this list is read issue by issue.
+        """
+        if cursor and cursor.startswith(BY_ISSUE):
+            return await self._comments_by_issue(cursor.removeprefix(BY_ISSUE), since)
+        window = Window.at(cursor) if cursor else Window(since)
+        call = replace(self._call("GET", "/issues/comments"), query=window.query())
+        try:
+            return window.advance(await self._caller.page(call, IssueComment.from_json, None))
+        except NotFound:
+            return await self._comments_by_issue(None, since)
+
+    async def closures(self, numbers: Iterable[int]) -> dict[int, Closure]:
+        """How each issue was closed. Those that no longer exist are left out."""
+        wanted = list(dict.fromkeys(numbers))
+        found = await closures_from_graphql(self._caller, self._owner, self._name, wanted)
+        if found is not None:
+            return found
+        found = {}
+        for number in wanted:
+            with suppress(NotFound, Gone, Moved):
+                found[number] = closure_from_events(await self._caller.every(self._events(number), dict))
+        if wanted and not found:
+            await self.about()  # Raises if it is the repository that has gone or moved.
+        return found
+
+    async def _comments_by_issue(self, cursor: str | None, since: datetime | None) -> Page[IssueComment]:
+        issues = await self.issues_page(cursor, since)
+        comments = [each for issue in issues.items if issue.comment_count for each in await self.comments(issue.number)]
+        return Page(comments, issues.next and BY_ISSUE + issues.next)
+
+    def _events(self, number: int) -> Call:
+        return self._call("GET", "/issues/{number}/events", number=number)
+
+    def _call(self, method: str, route: str, data: Json | None = None, **values: str | int | list[str]) -> Call:
+        names = {"owner": self._owner, "repo": self._name}
+        return Call(method, "/repos/{owner}/{repo}" + route, {**names, **values}, data=data)
+
+
+def _triages(data: Json) -> bool:
+    """`permission` shows the triage role as `read`, and a custom role goes by a name of its own."""
+    if data["permission"] in TRIAGE_ROLES or data.get("role_name") in TRIAGE_ROLES:
+        return True
+    return part(part(data, "user"), "permissions").get("triage") is True
+
+
+def _content(data: Any) -> bytes | Json | None:
+    """A file's bytes; or its description, where it is too large to come inline; or None for a directory or link."""
+    if isinstance(data, list) or data.get("type", "file") != "file":
+        return None
+    if isinstance(data, Mapping) and data.get("encoding") == "none":
+        return data
+    return base64.b64decode(data["content"])[: MAX_FILE_BYTES + 1]

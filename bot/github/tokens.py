@@ -1,0 +1,100 @@
+"""The three ways to prove who is calling."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Protocol, Self
+
+import jwt
+
+from bot.github.errors import Passing, Unauthorized
+from bot.github.fields import Json, moment, required_text
+from bot.github.keys import parse_private_key, signing_key
+
+CLOCK_DRIFT = 60
+JWT_LIFE = 540  # GitHub refuses over ten minutes, by its own clock.
+JWT_REUSE = 420
+TOKEN_LIFE = 3600
+TOKEN_MARGIN = 300
+
+
+class Tokens(Protocol):
+    async def current(self) -> str | None: ...
+
+    def refused(self, token: str | None, error: Unauthorized, *, again: bool) -> None:
+        """Hear of a 401. Returns if another token is worth one more try, and raises otherwise."""
+
+
+@dataclass(frozen=True, slots=True)
+class FixedToken:
+    """A person's or a workflow's token, or none."""
+
+    token: str | None = field(repr=False)
+
+    async def current(self) -> str | None:
+        return self.token
+
+    def refused(self, token: str | None, error: Unauthorized, *, again: bool) -> None:
+        raise error
+
+
+class AppTokens:
+    """The App's JWT, signed anew only when it nears its end."""
+
+    def __init__(self, app_id: int | str, private_key: str) -> None:
+        self._issuer = str(app_id)
+        self._key = signing_key(parse_private_key(private_key))
+        self._token = ""
+        self._signed_at = 0
+
+    async def current(self) -> str:
+        now = int(time.time())
+        if not 0 <= now - self._signed_at < JWT_REUSE:
+            claims = {"iat": now - CLOCK_DRIFT, "exp": now + JWT_LIFE, "iss": self._issuer}
+            self._token, self._signed_at = jwt.encode(claims, self._key, algorithm="RS256"), now
+        return self._token
+
+    def refused(self, token: str | None, error: Unauthorized, *, again: bool) -> None:
+        raise error
+
+
+@dataclass(frozen=True, slots=True)
+class Grant:
+    token: str = field(repr=False)
+    renew_at: float
+
+    @classmethod
+    def from_json(cls, data: Json) -> Self:
+        now, expiry = time.time(), moment(data, "expires_at")
+        life = expiry.timestamp() - now if expiry else TOKEN_LIFE
+        return cls(required_text(data, "token"), now + life - min(TOKEN_MARGIN, life / 2))
+
+
+class InstallationTokens:
+    """One token at a time. Callers that need a new one at the same moment share one request, and its fate."""
+
+    def __init__(self, mint: Callable[[], Awaitable[Grant]]) -> None:
+        self._mint = mint
+        self._grant: Grant | None = None
+        self._minting: asyncio.Task[Grant] | None = None
+
+    async def current(self) -> str:
+        if self._grant and time.time() < self._grant.renew_at:
+            return self._grant.token
+        if not self._minting or self._minting.done():
+            self._minting = asyncio.create_task(self._renew())
+            # Every waiter may be cancelled first; the failure then has no reader, which asyncio would log.
+            self._minting.add_done_callback(lambda task: task.cancelled() or task.exception())
+        return (await asyncio.shield(self._minting)).token
+
+    def refused(self, token: str | None, error: Unauthorized, *, again: bool) -> None:
+        """A token that is refused when new has not yet reached all of GitHub's machines, which passes."""
+        if self._grant and self._grant.token == token:
+            self._grant = None
+        if again:
+            raise Passing(error.reason, status=error.status)
+
+    async def _renew(self) -> Grant:
+        self._grant = await self._mint()
+        return self._grant

@@ -1,0 +1,109 @@
+"""One HTTP exchange with the configured host: no redirects, no retries, and every failure a GitHubError."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+import aiohttp
+from gidgethub import sansio
+from yarl import URL
+
+from bot.github.errors import Passing, Permanent
+from bot.github.fields import Json
+from bot.github.host import Host
+
+API_VERSION = "2022-11-28"  # The one that every supported Enterprise Server knows.
+JSON_TYPE = "application/vnd.github+json"
+MAX_ANSWER_BYTES = 64 * 2**20  # A page of 100 bodies of 256 KiB each, with room for JSON's escapes.
+GRAPHQL = "/graphql"
+
+Observer = Callable[[str, int | None], object]
+
+
+def open_session(timeout: float = 30) -> aiohttp.ClientSession:
+    """GitHub itself gives up on a request after ten seconds; the rest is for a slow line."""
+    return aiohttp.ClientSession(
+        timeout=aiohttp.ClientTimeout(total=timeout, sock_connect=10),
+        headers={"x-github-api-version": API_VERSION},
+        cookie_jar=aiohttp.DummyCookieJar(),
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """`route` is a URI template under the API's address. Names go in `values`, which are escaped."""
+
+    method: str
+    route: str
+    values: Mapping[str, str | int | list[str]] = field(default_factory=dict)
+    query: Mapping[str, str] = field(default_factory=dict)
+    data: Json | None = None
+    accept: str = JSON_TYPE
+    first_bytes: int | None = None
+    """Stop reading the answer after this many."""
+
+    def __str__(self) -> str:
+        return f"{self.method} {self.route}"
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Wire:
+    session: aiohttp.ClientSession
+    host: Host
+    observe: Observer | None = None
+
+    def url(self, call: Call) -> URL:
+        if call.route == GRAPHQL:
+            return URL(self.host.graphql_url)
+        address = sansio.format_url(call.route, call.values, base_url=str(URL(self.host.api_url)))
+        return URL(address, encoded=True).with_query(call.query)
+
+    async def send(self, call: Call, token: str | None, etag: str | None = None) -> Answer:
+        status = None
+        try:
+            answer = await self._exchange(call, _headers(call, token, etag))
+            status = answer.status
+            return answer
+        except TimeoutError:
+            raise Passing(f"{call}: no answer in time") from None
+        except (aiohttp.ClientError, OSError) as error:
+            # The error's own text holds the URL, which can hold a secret.
+            raise Passing(f"{call}: the connection failed ({type(error).__name__})") from None
+        finally:
+            if self.observe:
+                self.observe(call.method, status)
+
+    async def _exchange(self, call: Call, headers: Mapping[str, str]) -> Answer:
+        data = None if call.data is None else json.dumps(call.data).encode()
+        request = self.session.request(call.method, self.url(call), headers=headers, data=data, allow_redirects=False)
+        async with request as response:
+            return Answer(response.status, response.headers, await _body(call, response))
+
+
+def _headers(call: Call, token: str | None, etag: str | None) -> dict[str, str]:
+    headers = sansio.create_headers("stacktriage", accept=call.accept)
+    if token:
+        headers["authorization"] = f"Bearer {token}"
+    if etag:
+        headers["if-none-match"] = etag
+    if call.data is not None:
+        headers["content-type"] = "application/json"
+    return headers
+
+
+async def _body(call: Call, response: aiohttp.ClientResponse) -> bytes:
+    body = bytearray()
+    async for chunk in response.content.iter_any():
+        body += chunk
+        if call.first_bytes and len(body) >= call.first_bytes:
+            return bytes(body[: call.first_bytes])
+        if len(body) > MAX_ANSWER_BYTES:
+            raise Permanent(f"{call}: the answer is larger than {MAX_ANSWER_BYTES // 2**20} MiB")
+    return bytes(body)
