@@ -1,0 +1,172 @@
+"""The keys of a `match`. Each says whether it holds on a crash, and what it saw there."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from bot.rules.patterns import Regex
+from bot.rules.problems import printable, quoted
+from bot.traces.model import Crash, Frame
+from bot.traces.names import NamePattern
+
+TextField = Literal["type", "message", "text"]
+MAX_SHOWN = 160
+
+
+class Condition(Protocol):
+    """Its `str` is the condition as a settings file would put it."""
+
+    def holds(self, crash: Crash) -> bool: ...
+
+    def detail(self, crash: Crash) -> str: ...
+
+
+Match = tuple[Condition, ...]
+"""All must hold on one crash. The cheapest come first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Equals:
+    key: Literal["language", "signature"]
+    value: str
+
+    def holds(self, crash: Crash) -> bool:
+        return bool(getattr(crash, self.key) == self.value)
+
+    def detail(self, crash: Crash) -> str:
+        return f"the {self.key} is {getattr(crash, self.key)}"
+
+    def __str__(self) -> str:
+        return f"{self.key}: {self.value}"
+
+
+@dataclass(frozen=True, slots=True)
+class Contains:
+    key: TextField
+    wanted: str | Regex
+
+    def holds(self, crash: Crash) -> bool:
+        return any(map(self._is_in, texts(crash, self.key)))
+
+    def detail(self, crash: Crash) -> str:
+        if self.key == "text":
+            return f"{'found' if self.holds(crash) else 'not found'} in the crash's own lines"
+        seen = texts(crash, self.key)
+        shown = [text for text in seen if self._is_in(text)][:1] or seen[:3]
+        if not any(shown):
+            return f"the crash has no {self.key}"
+        return f"the {self.key} is " + ", then ".join(quoted(text, MAX_SHOWN) for text in shown)
+
+    def _is_in(self, text: str) -> bool:
+        return self.wanted in text if isinstance(self.wanted, str) else self.wanted.found_in(text)
+
+    def __str__(self) -> str:
+        if isinstance(self.wanted, str):
+            return f"{self.key}: {quoted(self.wanted, MAX_SHOWN)}"
+        return f"{self.key}: {{regex: {quoted(self.wanted.source, MAX_SHOWN)}}}"
+
+
+class FramePattern:
+    """What one frame must be. A frame that does not give a part, as in a stack of file names, fails that part."""
+
+    __slots__ = ("_file", "_function", "file", "function", "line")
+
+    def __init__(self, function: str | None = None, file: str | None = None, line: int | None = None) -> None:
+        self.function, self.file, self.line = function, file, line
+        self._function = NamePattern(function) if function else None
+        self._file = NamePattern(file) if file else None
+
+    def matches(self, frame: Frame, language: str) -> bool:
+        return (
+            (self.line is None or self.line == frame.line)
+            and (self._function is None or self._function.matches_function(frame, language))
+            and (self._file is None or self._file.matches_file(frame, language))
+        )
+
+    def __str__(self) -> str:
+        parts = {"function": self.function, "file": self.file, "line": self.line}
+        given = [f"{key}: {value}" for key, value in parts.items() if value]
+        return printable(self.function if self.function and len(given) == 1 else "{" + ", ".join(given) + "}")
+
+
+@dataclass(frozen=True, slots=True)
+class Culprit:
+    pattern: FramePattern
+
+    def holds(self, crash: Crash) -> bool:
+        return crash.culprit is not None and self.pattern.matches(crash.culprit, crash.language)
+
+    def detail(self, crash: Crash) -> str:
+        return f"the culprit is {shown_frame(crash.culprit)}" if crash.culprit else "the crash has no culprit"
+
+    def __str__(self) -> str:
+        return f"culprit: {self.pattern}"
+
+
+@dataclass(frozen=True, slots=True)
+class Calls:
+    """Runs of adjacent frames, in order, on any one stack. `frame` is one run of one frame."""
+
+    key: Literal["frame", "stack"]
+    runs: tuple[tuple[FramePattern, ...], ...]
+
+    @property
+    def patterns(self) -> list[FramePattern]:
+        return [pattern for run in self.runs for pattern in run]
+
+    def holds(self, crash: Crash) -> bool:
+        return len(self._longest(crash)) == len(self.patterns)
+
+    def detail(self, crash: Crash) -> str:
+        found, patterns = self._longest(crash), self.patterns
+        if len(found) == len(patterns):
+            return f"found at {shown_frame(found[0])}"
+        if not found:
+            return f"no frame is {patterns[0]}"
+        return f"{patterns[len(found)]} does not follow {shown_frame(found[-1])}"
+
+    def _longest(self, crash: Crash) -> list[Frame]:
+        return max((list(self._follow(stack.frames, crash.language)) for stack in crash.stacks), key=len, default=[])
+
+    def _follow(self, frames: Sequence[Frame], language: str) -> Iterator[Frame]:
+        """The frames that match, as far as they do. A run's earliest place is its best, so nothing is tried twice."""
+        start = 0
+        for run in self.runs:
+            start, length = _place(run, frames, start, language)
+            yield from frames[start : start + length]
+            if length < len(run):
+                return
+            start += length
+
+    def __str__(self) -> str:
+        runs = ", ..., ".join(", ".join(map(str, run)) for run in self.runs)
+        return f"frame: {runs}" if self.key == "frame" else f"stack: [{runs}]"
+
+
+def _place(run: Sequence[FramePattern], frames: Sequence[Frame], start: int, language: str) -> tuple[int, int]:
+    """Where the run first fits, or else where most of it does, and how many frames match there."""
+    best = (start, 0)
+    for first in range(start, len(frames)):
+        length, most = 0, min(len(run), len(frames) - first)
+        while length < most and run[length].matches(frames[first + length], language):
+            length += 1
+        if length == len(run):
+            return first, length
+        if length > best[1]:
+            best = (first, length)
+    return best
+
+
+def texts(crash: Crash, key: TextField) -> list[str]:
+    """The crash's own lines, or the type or message of each exception in its chain.
+
+    A paste with no headline has one empty message, so that the pattern `^$` can ask for that.
+    """
+    if key == "text":
+        return [crash.text]
+    return list(dict.fromkeys(text for part in (crash, *crash.stacks) if (text := getattr(part, key)))) or [""]
+
+
+def shown_frame(frame: Frame) -> str:
+    place = frame.file and f"{frame.file}{f':{frame.line}' if frame.line else ''}"
+    return printable(" at ".join(filter(None, (frame.function, place))) or frame.module or "an unnamed frame")

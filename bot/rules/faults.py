@@ -1,0 +1,108 @@
+"""Everything wrong with a document, in a maintainer's words rather than the validator's."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from bot.rules import schema
+from bot.rules.document import Document, Fault, Path
+from bot.rules.problems import did_you_mean, quoted
+from bot.rules.values import Mistake
+
+MAX_EXPLAINED = 200
+SECTIONS: dict[str, type[BaseModel]] = {
+    "": schema.File,
+    "labels": schema.Labels,
+    "builtin": schema.Builtin,
+    "frames": schema.Frames,
+    "skip": schema.Skip,
+    "rules": schema.Rule,
+    "tests": schema.Tests,
+    "version_from": schema.VersionFrom,
+    **dict.fromkeys(("match", "unless"), schema.Match),
+    **dict.fromkeys(("type", "message", "text"), schema.Regex),
+    **dict.fromkeys(("culprit", "frame", "stack"), schema.Frame),
+}
+
+
+def file_faults(document: Document) -> list[Fault]:
+    """A value that YAML itself misread is reported once, for that."""
+    misread = {_keys(fault.path, keep=2) for fault in document.faults}
+    invalid = [fault for fault in _invalid(document) if _keys(fault.path, keep=2) not in misread]
+    return [*document.faults, *invalid, *_repeated_ids(document)]
+
+
+def _invalid(document: Document) -> Iterator[Fault]:
+    try:
+        schema.File.model_validate(document.data)
+    except ValidationError as invalid:
+        errors = sorted(invalid.errors(include_url=False), key=lambda error: error["loc"][:1] == ("rules",))
+        for count, error in enumerate(errors):
+            # Looking for a near key is slow, and so many are never shown.
+            told = _told(error) if count < MAX_EXPLAINED else ("This is not valid", "Fix the mistakes above first.")
+            yield Fault(error["loc"], document.line(error["loc"]), *told)
+
+
+def _repeated_ids(document: Document) -> Iterator[Fault]:
+    rules = document.data.get("rules") if isinstance(document.data, dict) else None
+    first: dict[str, int] = {}
+    for index, rule in enumerate(rules if isinstance(rules, list) else ()):
+        name = rule.get("id") if isinstance(rule, dict) else None
+        if isinstance(name, str) and first.setdefault(name, index) != index:
+            path, line = ("rules", index, "id"), document.line(("rules", first[name], "id"))
+            fix = "Rename one of the rules, or join their matches into a list."
+            yield Fault(path, document.line(path), f"The id {quoted(name)} is already used on line {line}", fix)
+
+
+def _keys(path: Path, keep: int = 0) -> Path:
+    """Without list positions and the names of a union's branches, after the first `keep` steps."""
+    keys = (step for step in path[keep:] if isinstance(step, str) and step not in ("(text)", "(mapping)"))
+    return (*path[:keep], *keys)
+
+
+def _told(error: ErrorDetails) -> tuple[str, str]:
+    """The cause and the fix."""
+    *_, parent, key = map(str, ("", "", *_keys(error["loc"])))
+    context = error.get("ctx", {})
+    if isinstance(mistake := context.get("error"), Mistake):
+        return mistake.args[0], mistake.args[1]
+    match error["type"]:
+        case "extra_forbidden":
+            return f"Unknown key {quoted(key)}", _key_fix(key, parent)
+        case "missing":
+            fix = "Add it." if parent == "rules" else "Write {regex: '...'}, or put text that holds ': ' in quotes."
+            return f"The key '{key}' is missing", fix
+        case "too_short":
+            return f"'{key}' is empty", "Give it at least one entry."
+        case "too_long":
+            return f"'{key}' has too many entries", f"Keep it to {context['max_length']:,}."
+    return _wrong_shape(error["type"], key, error["input"])
+
+
+def _key_fix(key: str, parent: str) -> str:
+    known = SECTIONS.get(parent, schema.File).model_fields
+    homes = [name for name, section in SECTIONS.items() if key in section.model_fields]
+    if homes and not (parent == "rules" and key == "version"):
+        place = f"under '{homes[0]}'" if homes[0] else "at the top level"
+        return f"It belongs {place}; the keys here are {', '.join(known)}."
+    if ":" in key:
+        return "Put a space after the colon."
+    return did_you_mean(key, known) or f"The keys here are {', '.join(known)}."
+
+
+def _wrong_shape(expected: str, key: str, value: Any) -> tuple[str, str]:
+    name = f"'{key}'" if key else "The file"
+    if value is None:
+        return f"{name} has an empty value", "Give it one or remove it. Put null, ~ or a leading # in quotes."
+    found = "a mapping" if isinstance(value, dict) else "a list" if isinstance(value, list) else quoted(value)
+    if expected == "list_type":
+        return f"{name} must be a list, not {found}", "Start each entry with '- '."
+    if expected == "model_type":
+        keys = ", ".join(SECTIONS.get(key, schema.File).model_fields)
+        return f"{name} must hold keys, not {found}", f"Write 'key: value' with any of {keys}."
+    if isinstance(value, list):
+        fix = "Give one value, in quotes if it starts with [. For alternatives, make 'match' a list."
+        return f"{name} must be one value, not a list", fix
+    return f"{name} must be text, not {found}", "Put text that holds ': ' or starts with { in quotes."

@@ -1,0 +1,85 @@
+"""What is in force: the built-in rules, the owner's file and the repository's own, put together."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeVar
+
+from bot.rules.index import RuleIndex
+from bot.rules.model import Labels, Mode, Rule, SettingsFile
+from bot.rules.problems import Problem, did_you_mean, quoted
+from bot.traces import FrameLists
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Settings:
+    lists: FrameLists
+    """With `frames.ignore` added."""
+    rules: tuple[Rule, ...] = ()
+    """The repository's, then the owner's, then the built-in ones."""
+    mode: Mode = "comment"
+    summary: bool = False
+    labels: Labels = Labels()  # noqa: RUF009 (frozen)
+    duplicates: bool = True
+    skip_labels: tuple[str, ...] = ()
+    skip_authors: tuple[str, ...] = ()
+    ignored_frames: tuple[str, ...] = ()
+    extends_owner: bool = False
+    problems: tuple[Problem, ...] = ()
+
+    @cached_property
+    def index(self) -> RuleIndex:
+        return RuleIndex(self.rules)
+
+
+def resolve(
+    builtin: Sequence[Rule], lists: FrameLists, own: SettingsFile | None = None, owner: SettingsFile | None = None
+) -> Settings:
+    """The nearer file's values win, lists add up, and rules merge by id.
+
+    The owner's file counts where the repository has none, or extends it. A broken file that counts turns the bot off,
+    since it may have said so.
+    """
+    files = [file for file in (own, owner if own is None or own.extends_owner else None) if file]
+    ignored = _union(file.ignored_frames for file in files)
+    return Settings(
+        lists=lists.ignoring(ignored) if ignored else lists,
+        rules=_rules(builtin, files),
+        mode="off" if any(file.broken for file in files) else _first((file.mode for file in files), Settings.mode),
+        summary=_first((file.summary for file in files), Settings.summary),
+        labels=replace(Labels(), **{key: name for file in reversed(files) for key, name in file.labels.items()}),
+        duplicates=_first((file.duplicates for file in files), Settings.duplicates),
+        skip_labels=_union(file.skip_labels for file in files),
+        skip_authors=_union(file.skip_authors for file in files),
+        ignored_frames=ignored,
+        extends_owner=own is not None and own.extends_owner,
+        problems=tuple(problem for file in files for problem in (*file.problems, *_unknown_ids(file, builtin))),
+    )
+
+
+def _rules(builtin: Sequence[Rule], files: Sequence[SettingsFile]) -> tuple[Rule, ...]:
+    enabled = _first((file.builtin for file in files), True)
+    kept = [rule for rule in builtin if enabled and not any(rule.id in file.disabled for file in files)]
+    by_id: dict[str, Rule] = {}
+    for rule in (*(rule for file in files for rule in file.rules), *kept):
+        by_id.setdefault(rule.id, rule)
+    return tuple(by_id.values())
+
+
+def _unknown_ids(file: SettingsFile, builtin: Sequence[Rule]) -> Iterator[Problem]:
+    """A misspelt id disables nothing, so it is reported; it breaks nothing either."""
+    ids = {rule.id for rule in builtin}
+    for name, line in file.disabled.items():
+        if name not in ids:
+            fix = did_you_mean(name, ids) or "'stacktriage rules list' shows the ids."
+            yield Problem(file.file, line, f"No built-in rule has the id {quoted(name)}", fix)
+
+
+def _first(values: Iterable[T | None], default: T) -> T:
+    return next((value for value in values if value is not None), default)
+
+
+def _union(groups: Iterable[Iterable[str]]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for group in groups for name in group))
