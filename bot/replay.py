@@ -1,6 +1,6 @@
 """Triaging a whole history, each issue against those before it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from bot.duplicates import MemoryIndex, rank
@@ -18,11 +18,17 @@ class PastIssue:
     standing: Standing
 
 
-def replay(history: Sequence[PastIssue], settings: Settings, home: Home = NOWHERE) -> Iterator[Verdict]:
+def replay(
+    history: Sequence[PastIssue],
+    settings: Settings,
+    home: Home = NOWHERE,
+    on_progress: Callable[[int], None] = lambda done: None,
+) -> Iterator[Verdict]:
     """A verdict for each issue, in the history's order, each as soon as those before it are ready."""
     ready: dict[int, Verdict] = {}
     wanted = 0
-    for position, verdict in oldest_first(history, settings, home):
+    for done, (position, verdict) in enumerate(oldest_first(history, settings, home), 1):
+        on_progress(done)
         ready[position] = verdict
         while wanted in ready:
             yield ready.pop(wanted)
@@ -30,7 +36,7 @@ def replay(history: Sequence[PastIssue], settings: Settings, home: Home = NOWHER
 
 
 def oldest_first(
-    history: Sequence[PastIssue], settings: Settings, home: Home = NOWHERE
+    history: Sequence[PastIssue], settings: Settings, home: Home
 ) -> Iterator[tuple[int, Verdict]]:
     """Each issue's position and verdict, by date and then by position."""
     index = MemoryIndex()

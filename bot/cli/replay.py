@@ -3,12 +3,21 @@
 import gc
 import json
 import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 import click
 
 from bot.cli.history import read_history
+from bot.cli.inputs import BadInput
+from bot.cli.replay_summary import summary
 from bot.cli.settings import load_settings
 from bot.replay import replay
+from bot.verdict import Verdict
+
+SECONDS_BETWEEN_LINES = 2.0
+SECONDS_BETWEEN_REDRAWS = 0.1
 
 
 @click.command("replay")
@@ -16,8 +25,52 @@ from bot.replay import replay
 @click.option("--rules", metavar="FILE", help="A settings file to use, as .github/stacktriage.yml would be.")
 @click.option("--json", "as_json", is_flag=True, help="Print one verdict a line, in the input's order.")
 def command(issues: str, rules: str | None, as_json: bool) -> None:
-    """Triage a history, each issue against those before it."""
-    gc.disable()
-    settings = load_settings(rules)
-    for verdict in replay(read_history(issues), settings):
-        sys.stdout.write(json.dumps(verdict.to_json()) + "\n")
+    """Triage a history, each issue against those before it.
+
+    ISSUES is JSON Lines, gzipped or not, or the array that `gh issue list --json` prints; `-` is standard input.
+    """
+    if issues == rules == "-":
+        raise BadInput("The history and the rules cannot both come from standard input.")
+    with rare_collections():
+        settings = load_settings(rules)
+        history = read_history(issues)
+        progress = Progress(len(history), redraw=sys.stderr.isatty() and not (as_json and sys.stdout.isatty()))
+        verdicts = replay(history, settings, on_progress=progress.show)
+        sys.stdout.writelines(json_lines(verdicts) if as_json else printable(summary(verdicts)))
+
+
+def json_lines(verdicts: Iterable[Verdict]) -> Iterator[str]:
+    return (json.dumps(verdict.to_json()) + "\n" for verdict in verdicts)
+
+
+def printable(lines: Iterable[str]) -> Iterator[str]:
+    """Reporters' text may hold escape codes, and characters that the terminal's encoding lacks."""
+    encoding = sys.stdout.encoding or "utf-8"
+    for line in lines:
+        plain = "".join(character if character.isprintable() else " " for character in line)
+        yield plain.encode(encoding, errors="replace").decode(encoding) + "\n"
+
+
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    """The history and its index only grow, so the collector's usual passes over them free nothing."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000, 50, 50)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+class Progress:
+    """One line that is redrawn on a terminal; in a log, a line now and then and one at the end."""
+
+    def __init__(self, total: int, *, redraw: bool) -> None:
+        self._total, self._redraw, self._shown_at = total, redraw, time.monotonic()
+
+    def show(self, done: int) -> None:
+        pause = SECONDS_BETWEEN_REDRAWS if self._redraw else SECONDS_BETWEEN_LINES
+        if done == self._total or time.monotonic() - self._shown_at >= pause:
+            self._shown_at = time.monotonic()
+            line = f"Triaged {done:,} of {self._total:,} issues"
+            click.echo(f"\r{line}" if self._redraw else line, err=True, nl=not self._redraw or done == self._total)
