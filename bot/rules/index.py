@@ -1,14 +1,136 @@
-"""Narrows many rules to the few that could match a crash."""
+"""Narrows many rules to the few that could match a crash, so that a long file costs little more than a short one.
 
-from collections.abc import Sequence
+Each match is filed under one clue: something that a crash must show for it to hold, and that few other rules ask for.
+"""
 
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from bot.rules.conditions import Calls, Condition, Contains, Culprit, Equals, FramePattern, Match, texts
 from bot.rules.model import Rule
-from bot.traces.model import Crash
+from bot.rules.patterns import Regex, RegexSet
+from bot.traces.model import Crash, Frame
+from bot.traces.names import WILDCARD, plain_file, plain_function
+
+WORD = re.compile(r"\w+")
+FEW_WORDS = 50
+"""Searching a text for this many words is quicker than splitting it into words."""
+HANDICAP = {"word": 0, "part": 2, "regex": 8}
+"""How many more rules may share a word before a costlier kind of clue is the better choice."""
+
+Place = Literal["signature", "type", "message", "text", "function", "file"]
+
+
+class Clue(NamedTuple):
+    place: Place
+    kind: Literal["word", "part", "regex"]
+    text: str
 
 
 class RuleIndex:
     def __init__(self, rules: Sequence[Rule]) -> None:
         self._rules = rules
+        self._by_language: dict[str, _Catalogue] = {}
 
-    def possible(self, crash: Crash) -> Sequence[Rule]:
-        return self._rules
+    def possible(self, crash: Crash) -> list[Rule]:
+        """In the settings' order. No rule that applies is left out."""
+        if crash.language not in self._by_language:
+            self._by_language[crash.language] = _Catalogue(self._rules, crash.language)
+        return [self._rules[position] for position in sorted(self._by_language[crash.language].positions(crash))]
+
+
+class _Catalogue:
+    """The rules for one language, by clue."""
+
+    def __init__(self, rules: Sequence[Rule], language: str) -> None:
+        options = [
+            (position, list(dict.fromkeys(clue for condition in match for clue in _clues(condition, language))))
+            for position, rule in enumerate(rules)
+            for match in rule.match
+            if _admits(match, language)
+        ]
+        uses = Counter(clue for _, clues in options for clue in clues)
+        self._filed: dict[Clue | None, list[int]] = {None: []}
+        for position, clues in options:
+            best = min(clues, key=lambda clue: (uses[clue] + HANDICAP[clue.kind], -len(clue.text)), default=None)
+            self._filed.setdefault(best, []).append(position)
+        chosen = list(filter(None, self._filed))
+        self._finders = {place: _Finder(place, chosen) for place in {clue.place for clue in chosen}}
+
+    def positions(self, crash: Crash) -> set[int]:
+        shown = (clue for place, finder in self._finders.items() for clue in finder.shown_in(_texts(crash, place)))
+        return {position for clue in (None, *shown) for position in self._filed[clue]}
+
+
+class _Finder:
+    """Which of one place's clues some texts show."""
+
+    def __init__(self, place: Place, clues: Iterable[Clue]) -> None:
+        own = [clue for clue in clues if clue.place == place]
+        words = {clue.text: clue for clue in own if clue.kind == "word"}
+        self._words = words if len(words) > FEW_WORDS else {}
+        searched = ("part",) if self._words else ("part", "word")
+        self._parts = [(clue.text, clue) for clue in own if clue.kind in searched]
+        self._regexes = [clue for clue in own if clue.kind == "regex"]
+        self._set = RegexSet([Regex(clue.text) for clue in self._regexes]) if self._regexes else None
+
+    def shown_in(self, seen: Sequence[str]) -> Iterator[Clue]:
+        whole = "\n".join(seen)
+        yield from [clue for part, clue in self._parts if part in whole]
+        if self._words:
+            yield from map(self._words.__getitem__, self._words.keys() & WORD.findall(whole))
+        if self._set:
+            yield from (self._regexes[position] for text in seen for position in self._set.possible(text))
+
+
+def _texts(crash: Crash, place: Place) -> list[str]:
+    if place == "signature":
+        return [crash.signature]
+    if place == "function" or place == "file":
+        plain = plain_function if place == "function" else plain_file
+        frames = [frame for stack in crash.stacks for frame in stack.frames] + [crash.culprit or Frame(None)]
+        return [plain(frame, crash.language) for frame in frames]
+    return texts(crash, place)
+
+
+def _admits(match: Match, language: str) -> bool:
+    return all(each.value == language for each in match if isinstance(each, Equals) and each.key == "language")
+
+
+def _clues(condition: Condition, language: str) -> Iterator[Clue]:
+    match condition:
+        case Equals("signature", value):
+            yield Clue("signature", "word", value)
+        case Contains(key, Regex(source)):
+            yield Clue(key, "regex", source)
+        case Contains(key, str(wanted)):
+            yield from _text_clues(key, wanted)
+        case Culprit(pattern):
+            yield from _frame_clues(pattern, language)
+        case Calls():
+            yield from (clue for pattern in condition.patterns for clue in _frame_clues(pattern, language))
+
+
+def _text_clues(place: Place, text: str, before: str = "", after: str = "") -> Iterator[Clue]:
+    """A word at the text's edge may be the end of a longer one, unless a space is given as what lies beyond."""
+    padded = before + text + after
+    for word in WORD.finditer(padded):
+        if word.start() > 0 and word.end() < len(padded):
+            yield Clue(place, "word", word[0])
+    if text:
+        yield Clue(place, "part", text)
+
+
+def _frame_clues(pattern: FramePattern, language: str) -> Iterator[Clue]:
+    frame = Frame(pattern.function, pattern.file)
+    yield from _name_clues("function", plain_function(frame, language))
+    yield from _name_clues("file", plain_file(frame, language))
+
+
+def _name_clues(place: Place, name: str) -> Iterator[Clue]:
+    """From what follows the last slash. A name matches from a boundary to the end, so its outer words are whole."""
+    parts = WILDCARD.split(name.removeprefix("^").rpartition("/")[2])
+    for number, part in enumerate(parts):
+        yield from _text_clues(place, part, " " * (number == 0), " " * (number == len(parts) - 1))

@@ -73,6 +73,7 @@ class RuleMatch:
     fix: str | None = None
     """The release to move to, or the one that should have fixed it. With no version, the newest fix."""
     module: str | None = None
+    """What to upgrade: the first module that the rule names. The others are its former names, or share its version."""
     version_source: VersionSource | None = None
 
 

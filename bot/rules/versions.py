@@ -26,12 +26,11 @@ ECOSYSTEMS = {"python": "pypi", "jvm": "maven", "ruby": "gem", "dotnet": "nuget"
 class Sighting(NamedTuple):
     version: str
     ecosystem: str | None
-    module: str | None
     source: VersionSource
 
 
 def with_status(rule: Rule, crash: Crash, thread_text: str) -> RuleMatch:
-    """No version, several that differ, or one that cannot be compared is `unknown`: the bot asks rather than guesses."""
+    """No version, several that differ, or one that cannot be compared is `unknown`: better to ask than to guess."""
     if not rule.fixed_in:
         return RuleMatch(rule)
     newest = max(rule.fixed_in, key=branch)
@@ -43,8 +42,8 @@ def with_status(rule: Rule, crash: Crash, thread_text: str) -> RuleMatch:
         status, fix = standing(seen[0].version, rule.fixed_in, seen[0].ecosystem)
     except ValueError:
         return unknown
-    version, _, module, source = seen[0]
-    return replace(unknown, status=status, fix=fix, version=version, module=module, version_source=source)
+    version, _, source = seen[0]
+    return replace(unknown, status=status, fix=fix, version=version, version_source=source)
 
 
 def standing(version: str, fixes: Sequence[str], ecosystem: str | None) -> tuple[Status, str]:
@@ -98,11 +97,11 @@ def _sightings(rule: Rule, crash: Crash, thread_text: str) -> Iterator[Sighting]
     for module in rule.version_modules:
         for seen in crash.versions:
             if _is_module(module, seen.module):
-                yield Sighting(seen.version, seen.ecosystem, module, "trace")
+                yield Sighting(seen.version, seen.ecosystem, "trace")
     for pattern in rule.version_patterns:
         for capture in dict.fromkeys(pattern.captures(thread_text)):
             # `[\d.]+` also takes the full stop that ends a sentence.
-            yield Sighting(capture.strip().rstrip(".-"), ECOSYSTEMS.get(crash.language), None, "text")
+            yield Sighting(capture.strip().rstrip(".-"), ECOSYSTEMS.get(crash.language), "text")
 
 
 def _is_module(wanted: str, seen: str) -> bool:

@@ -250,7 +250,7 @@ rules:
       - {language: go, message: *headless, culprit: {function: quic-go/internal/handshake.init, file: unsafe.go}}
     version_from: {module: quic-go}
     fixed_in: v0.20.0
-    reply: Upgrade `quic-go`, or build with the Go release that your pinned version of it supports.
+    reply: Move to a newer `quic-go`, or build with the Go release that your pinned version of it supports.
     tests:
       matches:
         - |
@@ -370,7 +370,7 @@ rules:
     # bbolt is Bolt's successor and carries on its version numbers.
     version_from: {module: [go.etcd.io/bbolt, github.com/coreos/bbolt, github.com/boltdb/bolt]}
     fixed_in: v1.3.5
-    reply: Use `go.etcd.io/bbolt` v1.3.5 or later. If you import `github.com/boltdb/bolt`, switch to it.
+    reply: Use a current `go.etcd.io/bbolt`. If you import `github.com/boltdb/bolt`, switch to that fork of it.
     tests:
       matches:
         - |

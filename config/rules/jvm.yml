@@ -21,7 +21,7 @@ rules:
           	at lombok.javac.handlers.HandleBuilder.handle(HandleBuilder.java:120)
 
   - id: springfox-spring-boot-26-npe
-    title: Springfox 3.0.0 fails to start on Spring Boot 2.6 and later
+    title: Springfox fails to start on Spring Boot 2.6 and later
     issue: springfox/springfox#3462
     match:
       # Newer JVMs say what was null; older ones say nothing.
@@ -30,8 +30,11 @@ rules:
         message: {regex: 'nested exception is java\.lang\.NullPointerException(\s*$|: .*PatternsRequestCondition)'}
       - {language: jvm, type: NullPointerException, culprit: WebMvcPatternsRequestConditionWrapper.*}
       - {language: jvm, type: NullPointerException, text: *bean, culprit: springfox.*.Orderings*}
-    # The cause is pasted too, and lies in reading the application's models or annotations.
+      - {language: jvm, type: NullPointerException, message: PatternsRequestCondition, culprit: springfox.*.Orderings*}
     unless:
+      # Spring Boot 2.6 brings Spring 5.3, so an older jar means another bug.
+      - text: {regex: 'spring-context-(4\.|5\.[012]\.)'}
+      # The cause is pasted too, and lies in reading the application's models or annotations.
       - culprit: springfox.documentation.schema.*
       - culprit: springfox.documentation.swagger*
       - culprit: springfox.documentation.spring.web.readers.*

@@ -108,7 +108,7 @@ rules:
     version_from: {module: k8s.io/client-go}
     fixed_in: v0.26.4
     reply: >-
-      Rebuild with `k8s.io/client-go` v0.26.4 or later, or upgrade to a release of this program that has it.
+      Rebuild with a newer `k8s.io/client-go`, or move to a release of this program that has one.
       Metrics adapters set this off on Kubernetes 1.27 and later.
     tests:
       matches:
