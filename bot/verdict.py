@@ -101,11 +101,14 @@ class Verdict:
             return sightings[0]
         return None
 
+    def rules_json(self) -> list[dict[str, str | None]]:
+        return [{"id": match.rule.id, "kind": match.rule.kind, "status": match.status} for match, _ in self.matches]
+
     def to_json(self) -> dict[str, Any]:
         return {
             "number": self.findings.thread.number,
             "crashes": [crash_json(crash) for crash in self.findings.crashes],
-            "rules": [{"id": m.rule.id, "kind": m.rule.kind, "status": m.status} for m, _ in self.matches],
+            "rules": self.rules_json(),
             "duplicates": [
                 {"number": s.original.number, "score": round(s.score, 4), "shown": s.shown, "relation": s.relation}
                 for s in self.suggestions

@@ -1,0 +1,80 @@
+"""A piece of durable work. It carries ids and flags, never an issue's text."""
+
+import time
+import uuid
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal, Self
+
+Kind = Literal["issue", "history", "rebuild", "purge", "installation", "catch-up", "redeliver"]
+
+
+class Wait(Exception):
+    """Put the job back in the queue for so many seconds. It is not a fault, and holds no worker."""
+
+    def __init__(self, seconds: float = 0) -> None:
+        super().__init__(seconds)
+        self.seconds = seconds
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """Queued jobs outlive an upgrade, so a field may be added, with a default, but never renamed."""
+
+    kind: Kind
+    installation: int | None = None
+    repository: int | None = None
+    number: int | None = None
+    delivery: str = field(default_factory=lambda: str(uuid.uuid4()))
+    """GitHub's id for the webhook behind it, or a made-up one. A job whose id was seen before is dropped."""
+    received: float = field(default_factory=time.time)
+    turn: int = 0
+    """How often it has been put back."""
+    faults: int = 0
+
+    relevant: bool = False
+    """The event held a trace or a command."""
+    invited: bool = False
+    """The event brought the trace here, so the bot may start to speak."""
+    opened: bool = False
+    gone: bool = False
+    comment: int | None = None
+    outsider: str | None = None
+    """The outside author of that comment, whose hourly cap the writes count against."""
+    bot: str | None = None
+    """The bot whose work the event reports. It may be this one."""
+    echo: str | None = None
+    """What that bot did, as `Memory` would know it."""
+    removed: int | None = None
+    """That bot's comment, which someone else deleted."""
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        return cls(**{known.name: data[known.name] for known in fields(cls) if known.name in data})
+
+    @property
+    def id(self) -> str:
+        return f"{self.delivery}:{self.turn}" if self.turn else self.delivery
+
+    @property
+    def work(self) -> str:
+        """Equal for jobs that do the same thing."""
+        parts = (self.repository, self.number) if self.repository is not None else (self.installation,)
+        return "-".join((self.kind, *(str(part) for part in parts if part is not None)))
+
+    @property
+    def is_live(self) -> bool:
+        return self.kind == "issue"
+
+    @property
+    def partition(self) -> str:
+        """Jobs of one issue run one at a time, and so does an installation's background work."""
+        return self.work if self.is_live else f"installation-{self.installation}"
+
+    def again(self, *, fault: bool = False) -> Self:
+        return replace(self, turn=self.turn + 1, faults=self.faults + 1 if fault else 0)
+
+    def afresh(self) -> Self:
+        return replace(self, delivery=str(uuid.uuid4()), received=time.time(), turn=0, faults=0, echo=None)
+
+    def leading_to(self, kind: Kind, repository: int | None = None, number: int | None = None) -> "Job":
+        return Job(kind, self.installation, repository or self.repository, number)

@@ -1,0 +1,94 @@
+"""POST /webhook. Nothing is stored unless it is signed, and 202 is sent only once it is stored."""
+
+import json
+import re
+from dataclasses import dataclass
+from urllib.parse import parse_qs
+
+import structlog
+from aiohttp import web
+from gidgethub import ValidationFailure
+from gidgethub.sansio import validate_event
+
+from bot.builtin import frame_lists
+from bot.github import App
+from bot.github.fields import Json, identifier, part
+from bot.service.context import Threads
+from bot.service.events import Event, InstallationEvent, understand
+from bot.service.intake import accept
+from bot.service.queue import Workers
+from bot.store.database import UNAVAILABLE, cause_of
+from bot.traces import holds_trace
+
+# GitHub sends nothing larger.
+MAX_BODY_BYTES = 25_000_000
+SIGNATURE = re.compile(r"sha256=[0-9a-f]{64}")
+DELIVERY = re.compile(r"[A-Za-z0-9_.-]{1,100}")
+EVENT = re.compile(r"[A-Za-z0-9_.-]{1,60}")
+JSON, FORM = "application/json", "application/x-www-form-urlencoded"
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Receiver:
+    secret: str
+    app: App
+    workers: Workers
+    threads: Threads
+
+    async def receive(self, request: web.Request) -> str:
+        """Returns `stored`, `repeated` or `ignored`, or raises the refusal."""
+        if (request.content_length or 0) > MAX_BODY_BYTES:
+            raise web.HTTPRequestEntityTooLarge(MAX_BODY_BYTES, request.content_length or 0)
+        signature = request.headers.get("X-Hub-Signature-256", "")
+        if not SIGNATURE.fullmatch(signature):
+            raise web.HTTPUnauthorized(text="X-Hub-Signature-256 is missing or malformed.\n")
+        body = await request.clone(client_max_size=MAX_BODY_BYTES + 1).read()
+        name, delivery = request.headers.get("X-GitHub-Event", ""), request.headers.get("X-GitHub-Delivery", "")
+        event = await self.threads.run(self.read, body, signature, request.content_type, name, delivery)
+        outcome = "ignored" if event is None else await self.store(event, delivery)
+        log.info("delivery", delivery=delivery, name=name, outcome=outcome)
+        return outcome
+
+    def read(self, body: bytes, signature: str, content_type: str, name: str, delivery: str) -> Event | None:
+        try:
+            validate_event(body, signature=signature, secret=self.secret)
+        except ValidationFailure:
+            raise web.HTTPUnauthorized(text="The signature does not match WEBHOOK_SECRET.\n") from None
+        for header, pattern, value in (("X-GitHub-Event", EVENT, name), ("X-GitHub-Delivery", DELIVERY, delivery)):
+            if not pattern.fullmatch(value):
+                raise web.HTTPBadRequest(text=f"{header} is missing or malformed.\n")
+        payload, lists = decode(body, content_type), frame_lists()
+        try:
+            installed = bool(part(payload, "installation"))
+            installation = identifier(part(payload, "installation"), "id") if installed else 0
+            event = understand(
+                name, payload, installation, delivery, lambda text, title: holds_trace(text, lists, title)
+            )
+        except (ValueError, TypeError, AttributeError):
+            raise web.HTTPBadRequest(text=f"The payload is not that of a {name} event.\n") from None
+        return event if installed else None
+
+    async def store(self, event: Event, delivery: str) -> str:
+        if isinstance(event, InstallationEvent):
+            self.app.forget(event.installation)
+        try:
+            stored = await self.threads.write(accept, self.workers.queue, event, delivery)
+        except UNAVAILABLE as error:
+            log.error("delivery not stored", delivery=delivery, cause=cause_of(error))
+            raise web.HTTPServiceUnavailable(text="The database is down or full.\n") from None
+        self.workers.wake()
+        return "stored" if stored else "repeated"
+
+
+def decode(body: bytes, content_type: str) -> Json:
+    if content_type not in (JSON, FORM):
+        raise web.HTTPBadRequest(text=f"Content-Type must be {JSON} or {FORM}.\n")
+    try:
+        payload = json.loads(body if content_type == JSON else parse_qs(body.decode(), max_num_fields=10)["payload"][0])
+    except (ValueError, KeyError, RecursionError):
+        raise web.HTTPBadRequest(text="The body is not valid JSON.\n") from None
+    if not isinstance(payload, dict):
+        raise web.HTTPBadRequest(text="The body is not a JSON object.\n")
+    return payload

@@ -1,0 +1,100 @@
+"""Connections to SQLite or PostgreSQL, and the few statements that differ between them."""
+
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from sqlite3 import Connection as SqliteConnection
+from typing import Any
+
+from sqlalchemy import URL, ColumnElement, Connection, Engine, Table, and_, create_engine, event, make_url, text
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+
+# What a database that is down, full or swamped raises.
+UNAVAILABLE = (DBAPIError, PoolTimeout)
+
+POSTGRES_OPTIONS = {"connect_timeout": 4, "keepalives_idle": 10, "keepalives_interval": 3, "tcp_user_timeout": 20_000}
+
+
+def parse_url(address: str) -> URL:
+    """Raises ValueError, whose text never repeats the address: it may hold a password."""
+    try:
+        url = make_url(address)
+    except (ArgumentError, ValueError):
+        raise ValueError("is not a URL such as sqlite:///stacktriage.db or postgresql://host/name") from None
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() != "sqlite":
+        raise ValueError("must start with sqlite:///, postgres:// or postgresql://")
+    if url.database in (None, "", ":memory:"):
+        raise ValueError("must name a file: a database in memory would lose accepted events")
+    return url.set(drivername="sqlite")
+
+
+def cause_of(error: Exception) -> str:
+    """The driver's own first line, without the statement or its values."""
+    return str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
+
+
+def tune_sqlite(connection: SqliteConnection, _: object) -> None:
+    connection.isolation_level = "IMMEDIATE"
+    for pragma in ("busy_timeout=8000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+class Database:
+    """On SQLite one connection does all of a process's writing, so writers queue instead of polling for the lock."""
+
+    def __init__(self, address: str) -> None:
+        self.url = parse_url(address)
+        self.is_sqlite = self.url.drivername == "sqlite"
+        self.writer = self._engine(1 if self.is_sqlite else 5)
+        self.reader = self._engine(4) if self.is_sqlite else self.writer
+
+    def _engine(self, size: int) -> Engine:
+        options: dict[str, Any] = {"pool_size": size, "max_overflow": 0, "pool_timeout": 8, "hide_parameters": True}
+        if not self.is_sqlite:
+            return create_engine(self.url, pool_pre_ping=True, connect_args=POSTGRES_OPTIONS, **options)
+        engine = create_engine(self.url, **options)
+        event.listen(engine, "connect", tune_sqlite)
+        return engine
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        with self.reader.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """A transaction. On SQLite it holds the write lock from the start, so what it reads stays true."""
+        with self.writer.begin() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    def close(self) -> None:
+        self.writer.dispose()
+        self.reader.dispose()
+
+
+def clock(connection: Connection) -> float:
+    """The time by a clock that all processes share."""
+    if connection.dialect.name == "sqlite":
+        return time.time()
+    return float(connection.execute(text("SELECT extract(epoch FROM clock_timestamp())")).scalar_one())
+
+
+def upsert(connection: Connection, table: Table, values: Mapping[str, Any], *, replace: bool = True) -> None:
+    """Insert a row. If its key exists, set the given columns, or with `replace=False` leave it as it is."""
+    statement = (sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert)(table)
+    keys = table.primary_key.columns.keys()
+    changes = {name: statement.excluded[name] for name in values if name not in keys}
+    if replace and changes:
+        connection.execute(statement.on_conflict_do_update(index_elements=keys, set_=changes), dict(values))
+    else:
+        connection.execute(statement.on_conflict_do_nothing(index_elements=keys), dict(values))
+
+
+def of_issue(table: Table, repository_id: int, number: int) -> ColumnElement[bool]:
+    return and_(table.c.repository_id == repository_id, table.c.number == number)

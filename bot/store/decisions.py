@@ -1,0 +1,55 @@
+"""The record of what the bot decided, for the review pages and for following up."""
+
+from typing import Literal
+
+from sqlalchemy import Connection, or_, select, update
+
+from bot.store.database import clock, of_issue, upsert
+from bot.store.tables import decisions, issues, memories, suggestions
+from bot.verdict import Verdict
+
+Outcome = Literal["commented", "labelled", "silent", "shadow"]
+
+MOST_FOLLOWERS = 100
+
+
+def record(
+    connection: Connection, repository_id: int, number: int, verdict: Verdict, outcome: Outcome, reason: str | None
+) -> None:
+    key = {"repository_id": repository_id, "number": number}
+    candidates = [
+        {
+            "number": s.original.number,
+            "score": s.score,
+            "relation": s.relation,
+            "evidence": s.evidence,
+            "shown": s.shown,
+        }
+        for s in verdict.suggestions
+    ]
+    decision = {"outcome": outcome, "reason": reason, "comment": verdict.comment, "labels": list(verdict.labels)}
+    evidence = {"rules": verdict.rules_json(), "candidates": candidates}
+    upsert(connection, decisions, {**key, **decision, **evidence, "decided_at": clock(connection)})
+    connection.execute(update(suggestions).where(of_issue(suggestions, repository_id, number)).values(current=False))
+    for shown in verdict.shown if outcome in ("commented", "shadow") else ():
+        values = {"original": shown.original.number, "via": shown.via, "relation": shown.relation, "score": shown.score}
+        upsert(connection, suggestions, {**key, **values, "current": True})
+
+
+def shown_before(connection: Connection, repository_id: int, number: int) -> set[int]:
+    return set(connection.scalars(select(suggestions.c.original).where(of_issue(suggestions, repository_id, number))))
+
+
+def followers(connection: Connection, repository_id: int, original: int) -> list[int]:
+    """The latest issues whose comment names `original`."""
+    names_it = or_(suggestions.c.original == original, suggestions.c.via == original)
+    query = select(suggestions.c.number).where(suggestions.c.repository_id == repository_id, suggestions.c.current)
+    return list(connection.scalars(query.where(names_it).order_by(suggestions.c.number.desc()).limit(MOST_FOLLOWERS)))
+
+
+def recent_and_open(connection: Connection, repository_id: int, after: int, read_after: float) -> set[int]:
+    """The issues numbered after `after` that the bot has lately been asked to triage."""
+    same_issue = (memories.c.repository_id == issues.c.repository_id) & (memories.c.number == issues.c.number)
+    query = select(memories.c.number).join(issues, same_issue).where(memories.c.repository_id == repository_id)
+    recent = memories.c.number > after, memories.c.engaged, issues.c.state == "open", issues.c.read_at > read_after
+    return set(connection.scalars(query.where(*recent)))

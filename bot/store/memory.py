@@ -1,0 +1,71 @@
+"""What the bot has done on an issue, what it was about to do, and what people have told it there."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, fields
+from typing import Literal
+
+from sqlalchemy import Connection, select
+
+from bot.store.database import of_issue, upsert
+from bot.store.tables import commands, memories
+from bot.verdict import Corrections
+
+# `adding` and `removing` are intents, recorded before the write. `refused` means that a person removed it.
+LabelState = Literal["adding", "added", "removing", "refused"]
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    engaged: bool = False
+    """Someone brought a trace or a command here while the App was installed. Until then the bot adds nothing."""
+    comment_id: int | None = None
+    digest: str | None = None
+    posting_at: float | None = None
+    """When a comment was last sent with no answer yet."""
+    deleting: bool = False
+    removed_id: int | None = None
+    """The bot's comment that a person removed."""
+    quotes: Mapping[str, str] = field(default_factory=dict)
+    """A digest of each text that the comment quotes, with where it came from."""
+    labels: Mapping[str, LabelState] = field(default_factory=dict)
+    """By lower-case name."""
+
+
+@dataclass(frozen=True, slots=True)
+class CommandRow:
+    comment_id: int
+    verb: str
+    argument: str
+    allowed: bool
+    acknowledged: bool
+
+
+def recall(connection: Connection, repository_id: int, number: int) -> Memory:
+    columns = [memories.c[column.name] for column in fields(Memory)]
+    row = connection.execute(select(*columns).where(of_issue(memories, repository_id, number))).first()
+    return Memory(*row) if row else Memory()
+
+
+def remember(connection: Connection, repository_id: int, number: int, memory: Memory) -> None:
+    upsert(connection, memories, {"repository_id": repository_id, "number": number, **asdict(memory)})
+
+
+def commands_of(connection: Connection, repository_id: int, number: int) -> list[CommandRow]:
+    query = select(*(commands.c[column.name] for column in fields(CommandRow)))
+    rows = connection.execute(query.where(of_issue(commands, repository_id, number)).order_by(commands.c.comment_id))
+    return [CommandRow(*row) for row in rows]
+
+
+def keep_commands(connection: Connection, repository_id: int, number: int, rows: Iterable[CommandRow]) -> None:
+    for row in rows:
+        upsert(connection, commands, {"repository_id": repository_id, "number": number, **asdict(row)})
+
+
+def corrections_from(rows: Iterable[CommandRow]) -> Corrections:
+    """A correction outlives the comment that made it."""
+    given = [row for row in rows if row.allowed]
+    return Corrections(
+        not_duplicates=frozenset(int(row.argument) for row in given if row.verb == "not-duplicate"),
+        dismissed=frozenset(row.argument for row in given if row.verb == "dismiss"),
+        ignored=any(row.verb == "ignore" for row in given),
+    )

@@ -1,0 +1,146 @@
+"""The repositories that the App is installed on."""
+
+import time
+from dataclasses import dataclass, fields
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, delete, select, update
+
+from bot.store import issues as issue_rows
+from bot.store.database import upsert
+from bot.store.index import SqlIndex
+from bot.store.tables import failures, installations, issues, repositories, writes
+
+PURGE_BATCH = 25
+
+
+class Removed(Exception):
+    """The repository was removed while a job worked on it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """What GitHub says about a repository."""
+
+    id: int
+    installation_id: int
+    full_name: str
+    private: bool
+    archived: bool
+
+
+@dataclass(frozen=True, slots=True)
+class RepositoryRow(Facts):
+    doubtful: bool
+    known_since: float
+    reading: dict[str, Any] | None
+    read_until: float | None
+    settings_generation: int
+
+
+def _where(connection: Connection, condition: ColumnElement[bool]) -> list[RepositoryRow]:
+    columns = [repositories.c[field.name] for field in fields(RepositoryRow)]
+    query = select(*columns).where(condition, ~repositories.c.removed).order_by(repositories.c.id)
+    return [RepositoryRow(*row) for row in connection.execute(query)]
+
+
+def get(connection: Connection, repository_id: int) -> RepositoryRow | None:
+    return next(iter(_where(connection, repositories.c.id == repository_id)), None)
+
+
+def of_installation(connection: Connection, installation_id: int) -> list[RepositoryRow]:
+    return _where(connection, repositories.c.installation_id == installation_id)
+
+
+def installation_ids(connection: Connection) -> set[int]:
+    return set(connection.scalars(select(repositories.c.installation_id).distinct()))
+
+
+def hold(connection: Connection, repository_id: int) -> None:
+    """Make this transaction the repository's only writer, and fail if the repository is gone."""
+    query = select(repositories.c.removed).where(repositories.c.id == repository_id).with_for_update()
+    if connection.scalar(query) is not False:
+        raise Removed
+
+
+def change(connection: Connection, repository_id: int, **values: object) -> None:
+    connection.execute(update(repositories).where(repositories.c.id == repository_id).values(**values))
+
+
+def learn(connection: Connection, facts: Facts, *, certain: bool) -> None:
+    """Record a repository. A webhook may be late, so what it changes is doubtful until GitHub confirms it."""
+    values = {field.name: getattr(facts, field.name) for field in fields(Facts)}
+    row = connection.execute(select(repositories).where(repositories.c.id == facts.id)).mappings().first()
+    if row is None:
+        upsert(connection, repositories, {**values, "known_since": time.time()}, replace=False)
+    elif any(row[name] != value for name, value in values.items()):
+        change(connection, facts.id, **values, doubtful=not certain)
+        expire_settings(connection, repositories.c.id == facts.id)
+    elif certain and row["doubtful"]:
+        change(connection, facts.id, doubtful=False)
+
+
+def adopt(connection: Connection, facts: Facts) -> float:
+    """Record a repository that was just added, and return when. All that it holds by now is history."""
+    learn(connection, facts, certain=False)
+    now = time.time()
+    change(connection, facts.id, removed=False, reading=None, read_until=None, known_since=now)
+    return now
+
+
+def expire_settings(connection: Connection, condition: ColumnElement[bool]) -> list[int]:
+    """Every process keys its cached settings by the generation, so this reaches all of them at once."""
+    statement = update(repositories).where(condition).returning(repositories.c.id)
+    return list(connection.scalars(statement.values(settings_generation=repositories.c.settings_generation + 1)))
+
+
+def settings_changed(connection: Connection, installation_id: int, repository_id: int | None) -> list[int]:
+    """Expire one repository's settings, or with None all of an installation's. Returns the repositories."""
+    if repository_id is None:
+        return expire_settings(connection, repositories.c.installation_id == installation_id)
+    return expire_settings(connection, repositories.c.id == repository_id)
+
+
+def last_good_settings(connection: Connection, repository_id: int) -> tuple[str | None, str | None]:
+    """The repository's own file and its owner's."""
+    query = select(repositories.c.own_settings, repositories.c.owner_settings).where(repositories.c.id == repository_id)
+    own, owner = connection.execute(query).first() or (None, None)
+    return own, owner
+
+
+def keep_settings(
+    connection: Connection, repository: RepositoryRow, own: str | None, owner: str | None, problems: list[str]
+) -> None:
+    """Unless a push has overtaken the read that these came from."""
+    same = repositories.c.id == repository.id, repositories.c.settings_generation == repository.settings_generation
+    values = {"own_settings": own, "owner_settings": owner, "settings_problems": problems}
+    connection.execute(update(repositories).where(*same).values(**values))
+
+
+def mark_removed(connection: Connection, installation_id: int, repository_ids: list[int] | None = None) -> None:
+    """Stop all work on these repositories, or on all of the installation's. `purge` then deletes their data."""
+    statement = update(repositories).where(repositories.c.installation_id == installation_id)
+    if repository_ids is not None:
+        statement = statement.where(repositories.c.id.in_(repository_ids))
+    connection.execute(statement.values(removed=True, own_settings=None, owner_settings=None))
+
+
+def purge(connection: Connection, installation_id: int) -> bool:
+    """Delete a little of the removed repositories' data, so as not to hold up webhooks. True if more is left."""
+    mine = repositories.c.installation_id == installation_id
+    repository_id = connection.scalar(select(repositories.c.id).where(mine, repositories.c.removed).with_for_update())
+    if repository_id is None:
+        if connection.scalar(select(repositories.c.id).where(mine).limit(1)) is None:
+            connection.execute(delete(installations).where(installations.c.id == installation_id))
+            connection.execute(delete(failures).where(failures.c.installation_id == installation_id))
+        return False
+    batch = select(issues.c.number).where(issues.c.repository_id == repository_id).limit(PURGE_BATCH)
+    numbers = list(connection.scalars(batch))
+    for number in numbers:
+        issue_rows.forget(connection, repository_id, number)
+    if not numbers:
+        SqlIndex(connection, repository_id).clear()
+        for table in (*issue_rows.PER_ISSUE, failures, writes):
+            connection.execute(delete(table).where(table.c.repository_id == repository_id))
+        connection.execute(delete(repositories).where(repositories.c.id == repository_id))
+    return True

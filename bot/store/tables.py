@@ -1,0 +1,190 @@
+"""The tables. Times are seconds since the epoch. A change here needs a migration under migrations/versions/."""
+
+import re
+from typing import Any
+
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Dialect, Double, Index, Integer, Table, Text, TypeDecorator
+
+from bot.store import index_tables  # noqa: F401  (adds the duplicate index to the metadata)
+from bot.store.schema import metadata
+
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+class UserText(TypeDecorator[str]):
+    """Text from outside. PostgreSQL refuses NUL, and no database takes half a surrogate pair."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return None if value is None else UNSTORABLE.sub("\ufffd", value)
+
+
+def issue_key() -> list[Column[Any]]:
+    return [
+        Column("repository_id", BigInteger, primary_key=True, autoincrement=False),
+        Column("number", BigInteger, primary_key=True, autoincrement=False),
+    ]
+
+
+installations = Table(
+    "installations",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("paused_until", Double, nullable=False, default=0),  # by GitHub's rate limit
+    Column("next_write", Double, nullable=False, default=0),
+    Column("line_end", Double, nullable=False, default=0),  # when the last waiting job comes back
+)
+
+repositories = Table(
+    "repositories",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("installation_id", BigInteger, nullable=False, index=True),
+    Column("full_name", UserText, nullable=False),
+    Column("private", Boolean, nullable=False),
+    Column("archived", Boolean, nullable=False),
+    Column("doubtful", Boolean, nullable=False, default=False),  # a webhook changed the above, and may be stale
+    Column("removed", Boolean, nullable=False, default=False),  # its data is being deleted
+    Column("known_since", Double, nullable=False),
+    Column("reading", JSON(none_as_null=True)),  # how far an unfinished read of its issues has come
+    Column("read_until", Double),  # null until the whole history has been read once
+    Column("settings_generation", Integer, nullable=False, default=0),
+    Column("own_settings", UserText),  # the last good file
+    Column("owner_settings", UserText),
+    Column("settings_problems", JSON, nullable=False, default=list),
+)
+
+issues = Table(
+    "issues",
+    metadata,
+    *issue_key(),
+    Column("title", UserText, nullable=False),
+    Column("author", UserText),
+    Column("labels", JSON, nullable=False),
+    Column("words", UserText, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("updated_at", Double, nullable=False),
+    Column("read_at", Double, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("state_reason", Text),
+    Column("closed_at", Double),
+    Column("fixed", Boolean, nullable=False),
+    Column("duplicate_of", BigInteger),
+    Column("closure_of", BigInteger),  # the original by GitHub's own record, which a comment's mark may add to
+    Column("stamp", Text, nullable=False),  # the parser, ranking and settings behind its derived rows
+    Column("fingerprint", Text, nullable=False),  # of all that its derived rows come from
+    Column("pending", Boolean, nullable=False, default=False),  # triage it again once history and settings are whole
+)
+
+crashes = Table(
+    "crashes",
+    metadata,
+    *issue_key(),
+    Column("position", Integer, primary_key=True, autoincrement=False),
+    Column("comment_id", BigInteger),
+    Column("by_author", Boolean, nullable=False),
+    Column("text", UserText, nullable=False),  # masked; every column below derives from it
+    Column("seen", Integer, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("signature", Text, nullable=False),
+    Column("headline", UserText, nullable=False),
+    Column("culprit", UserText),
+    Column("generic", Boolean, nullable=False),
+    Column("dropped", Boolean, nullable=False),  # by an ignore rule, or because the issue is skipped
+    Index(None, "repository_id", "signature"),
+)
+
+hits = Table(
+    "hits",
+    metadata,
+    *issue_key(),
+    Column("position", Integer, primary_key=True, autoincrement=False),  # of the crash
+    Column("rule_id", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Index(None, "repository_id", "rule_id"),
+)
+
+memories = Table(
+    "memories",
+    metadata,
+    *issue_key(),
+    Column("engaged", Boolean, nullable=False),
+    Column("comment_id", BigInteger),
+    Column("digest", Text),
+    Column("posting_at", Double),
+    Column("deleting", Boolean, nullable=False),
+    Column("removed_id", BigInteger),
+    Column("quotes", JSON, nullable=False),
+    Column("labels", JSON, nullable=False),
+)
+
+commands = Table(
+    "commands",
+    metadata,
+    *issue_key(),
+    Column("comment_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("verb", Text, primary_key=True),
+    Column("argument", UserText, primary_key=True),
+    Column("allowed", Boolean, nullable=False),
+    Column("acknowledged", Boolean, nullable=False),
+)
+
+# The latest decision on each issue.
+decisions = Table(
+    "decisions",
+    metadata,
+    *issue_key(),
+    Column("decided_at", Double, nullable=False, index=True),
+    Column("outcome", Text, nullable=False),  # commented, labelled, silent or shadow
+    Column("reason", UserText),  # why there is no comment on GitHub
+    Column("comment", UserText),
+    Column("labels", JSON, nullable=False),
+    Column("rules", JSON, nullable=False),  # [{id, kind, status}]
+    Column("candidates", JSON, nullable=False),  # [{number, score, relation, evidence, shown}]
+)
+
+# Each original that a decision has ever shown. `current` marks those that the latest one shows.
+suggestions = Table(
+    "suggestions",
+    metadata,
+    *issue_key(),
+    Column("original", BigInteger, primary_key=True, autoincrement=False),
+    Column("via", BigInteger),
+    Column("relation", Text, nullable=False),
+    Column("score", Double, nullable=False),
+    Column("current", Boolean, nullable=False),
+    Index(None, "repository_id", "original"),
+)
+
+# The last hour's writes to GitHub, for the caps.
+writes = Table(
+    "writes",
+    metadata,
+    Column("installation_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("at", Double, primary_key=True),
+    Column("repository_id", BigInteger, nullable=False),
+    Column("number", BigInteger, nullable=False),
+    Column("outsider", UserText),
+)
+
+processes = Table(
+    "processes",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("seen_at", Double, nullable=False),
+)
+
+# One row for each piece of work that gave up. A later success at the same work removes it.
+failures = Table(
+    "failures",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("installation_id", BigInteger),
+    Column("repository_id", BigInteger),
+    Column("number", BigInteger),
+    Column("job", JSON, nullable=False),
+    Column("reason", UserText, nullable=False),
+    Column("failed_at", Double, nullable=False),
+)
