@@ -5,11 +5,12 @@ pydantic, univers and RE2 are imported only when a user's file, a version or a p
 
 from bot.rules.build import trusted_rules
 from bot.rules.drafting import draft_rule
-from bot.rules.loading import MAX_SETTINGS_BYTES, parse_settings
+from bot.rules.loading import parse_settings
 from bot.rules.matching import Step, applies, explain, match_rules
 from bot.rules.model import IssueLink, Labels, Rule, RuleMatch, SettingsFile
 from bot.rules.problems import Problem
 from bot.rules.settings import Settings, resolve
+from bot.rules.syntax import MAX_SETTINGS_BYTES
 
 __all__ = [
     "MAX_SETTINGS_BYTES",

@@ -66,21 +66,19 @@ class Contains:
         return f"{self.key}: {{regex: {quoted(self.wanted.source, MAX_SHOWN)}}}"
 
 
+@dataclass(frozen=True, slots=True)
 class FramePattern:
     """What one frame must be. A frame that does not give a part, as in a stack of file names, fails that part."""
 
-    __slots__ = ("_file", "_function", "file", "function", "line")
-
-    def __init__(self, function: str | None = None, file: str | None = None, line: int | None = None) -> None:
-        self.function, self.file, self.line = function, file, line
-        self._function = NamePattern(function) if function else None
-        self._file = NamePattern(file) if file else None
+    function: str | None = None
+    file: str | None = None
+    line: int | None = None
 
     def matches(self, frame: Frame, language: str) -> bool:
         return (
             (self.line is None or self.line == frame.line)
-            and (self._function is None or self._function.matches_function(frame, language))
-            and (self._file is None or self._file.matches_file(frame, language))
+            and (self.function is None or NamePattern(self.function).matches_function(frame, language))
+            and (self.file is None or NamePattern(self.file).matches_file(frame, language))
         )
 
     def __str__(self) -> str:

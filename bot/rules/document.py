@@ -63,12 +63,14 @@ class _Reader:
         self._events: Iterator[Any] = yaml.parse(text, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         self._document = Document()
         self._anchors: dict[str, tuple[Any, int, int]] = {}
+        self._unused: dict[str, Fault] = {}
         self._values = self._characters = 0
 
     def read(self) -> Document:
         for event in self._events:
             if isinstance(event, yaml.DocumentStartEvent):
                 self._root(next(self._events))
+        self._document.faults += self._unused.values()
         return self._document
 
     def _root(self, event: Any) -> None:
@@ -86,11 +88,18 @@ class _Reader:
         value = self._content(event, path)
         if event.anchor:
             self._anchors[event.anchor] = (value, self._values - values, self._characters - characters)
+            self._note_anchor(event.anchor, event, path)
         if event.tag and event.tag != "tag:yaml.org,2002:str":
             self._fault(
                 path, event, f"YAML reads {quoted(event.tag)} as a tag", "Put text that starts with ! in quotes."
             )
         return value
+
+    def _note_anchor(self, name: str, event: Any, path: Path) -> None:
+        """`message: &str is too long` loses its first word. Only an alias further down shows that this was meant."""
+        if isinstance(event, yaml.ScalarEvent) and not event.style and path and path[-1] in FREE_TEXT:
+            cause = f"YAML reads {quoted('&' + name)} as an anchor, and nothing refers to it"
+            self._unused[name] = Fault(path, _line(event), cause, "Put text that starts with & in quotes.")
 
     def _content(self, event: Any, path: Path) -> Any:
         if isinstance(event, yaml.ScalarEvent):
@@ -147,6 +156,7 @@ class _Reader:
             cause = f"YAML reads {quoted('*' + event.anchor)} as an alias, and no anchor above has that name"
             self._fault(path, event, cause, "Put a name that starts with * in quotes.")
             return None
+        self._unused.pop(event.anchor, None)
         value, values, characters = self._anchors[event.anchor]
         self._spend(event, values, characters)
         return value

@@ -9,7 +9,7 @@ from pydantic_core import ErrorDetails
 from bot.rules import schema
 from bot.rules.document import Document, Fault, Path
 from bot.rules.problems import did_you_mean, quoted
-from bot.rules.values import Mistake
+from bot.rules.values import Mistake, PatternBudget
 
 MAX_EXPLAINED = 200
 SECTIONS: dict[str, type[BaseModel]] = {
@@ -25,6 +25,11 @@ SECTIONS: dict[str, type[BaseModel]] = {
     **dict.fromkeys(("type", "message", "text"), schema.Regex),
     **dict.fromkeys(("culprit", "frame", "stack"), schema.Frame),
 }
+IN_PLACE_OF_LIST = {
+    **dict.fromkeys(schema.Match.model_fields, "For alternatives, make 'match' a list. Quote text that starts with [."),
+    "frame": "Use 'stack' for several frames, with ... between those that need not be adjacent.",
+    "builtin": "Write 'builtin: {disable: [...]}' or 'builtin: false'.",
+}
 
 
 def file_faults(document: Document) -> list[Fault]:
@@ -36,7 +41,7 @@ def file_faults(document: Document) -> list[Fault]:
 
 def _invalid(document: Document) -> Iterator[Fault]:
     try:
-        schema.File.model_validate(document.data)
+        schema.File.model_validate(document.data, context=PatternBudget())
     except ValidationError as invalid:
         errors = sorted(invalid.errors(include_url=False), key=lambda error: error["loc"][:1] == ("rules",))
         for count, error in enumerate(errors):
@@ -70,7 +75,7 @@ def _told(error: ErrorDetails) -> tuple[str, str]:
         return mistake.args[0], mistake.args[1]
     match error["type"]:
         case "extra_forbidden":
-            return f"Unknown key {quoted(key)}", _key_fix(key, parent)
+            return f"Unknown key {quoted(key)}", _key_fix(key, parent, error["input"])
         case "missing":
             fix = "Add it." if parent == "rules" else "Write {regex: '...'}, or put text that holds ': ' in quotes."
             return f"The key '{key}' is missing", fix
@@ -81,7 +86,7 @@ def _told(error: ErrorDetails) -> tuple[str, str]:
     return _wrong_shape(error["type"], key, error["input"])
 
 
-def _key_fix(key: str, parent: str) -> str:
+def _key_fix(key: str, parent: str, value: Any) -> str:
     known = SECTIONS.get(parent, schema.File).model_fields
     homes = [name for name, section in SECTIONS.items() if key in section.model_fields]
     if homes and not (parent == "rules" and key == "version"):
@@ -89,11 +94,15 @@ def _key_fix(key: str, parent: str) -> str:
         return f"It belongs {place}; the keys here are {', '.join(known)}."
     if ":" in key:
         return "Put a space after the colon."
-    return did_you_mean(key, known) or f"The keys here are {', '.join(known)}."
+    if "\xa0" in key:
+        return "Replace the no-break spaces with ordinary ones."
+    # {message: index out of range, length 0}
+    comma = " Inside { }, put text that holds a comma in quotes." if value is None else ""
+    return did_you_mean(key, known) or f"The keys here are {', '.join(known)}.{comma}"
 
 
 def _wrong_shape(expected: str, key: str, value: Any) -> tuple[str, str]:
-    name = f"'{key}'" if key else "The file"
+    name = "A rule" if key == "rules" and expected != "list_type" else f"'{key}'" if key else "The file"
     if value is None:
         return f"{name} has an empty value", "Give it one or remove it. Put null, ~ or a leading # in quotes."
     found = "a mapping" if isinstance(value, dict) else "a list" if isinstance(value, list) else quoted(value)
@@ -103,6 +112,6 @@ def _wrong_shape(expected: str, key: str, value: Any) -> tuple[str, str]:
         keys = ", ".join(SECTIONS.get(key, schema.File).model_fields)
         return f"{name} must hold keys, not {found}", f"Write 'key: value' with any of {keys}."
     if isinstance(value, list):
-        fix = "Give one value, in quotes if it starts with [. For alternatives, make 'match' a list."
+        fix = IN_PLACE_OF_LIST.get(key, "Give one value, in quotes if it starts with [.")
         return f"{name} must be one value, not a list", fix
     return f"{name} must be text, not {found}", "Put text that holds ': ' or starts with { in quotes."

@@ -71,7 +71,7 @@ class RuleMatch:
     version: str | None = None
     """The reporter's version. It holds only letters, digits and `._+-`."""
     fix: str | None = None
-    """The release to move to, or the one that should have fixed it. With no version, the newest fix."""
+    """The release to move to, or that should have had the fix. None where it depends on an unknown version."""
     module: str | None = None
     """What to upgrade: the first module that the rule names. The others are its former names, or share its version."""
     version_source: VersionSource | None = None

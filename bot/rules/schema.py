@@ -29,7 +29,7 @@ MAX_RULES = 2000
 
 
 def one_or_more(item: Any, most: int, least: int = 0) -> Any:
-    items = Annotated[list[item], Field(min_length=least or None, max_length=most, fail_fast=True)]
+    items = Annotated[list[item], Field(min_length=least or None, max_length=most)]
     return Annotated[items, BeforeValidator(listed, json_schema_input_type=item | items)]
 
 

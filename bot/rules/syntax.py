@@ -17,7 +17,7 @@ INDENT_IT = "Line up the keys of one level, and indent every line of a pasted tr
 
 # The first whose pattern is found in "the parser's complaint, a line break, the line at fault" is the explanation.
 EXPLANATIONS = (
-    (r"\n(?:<{7}|={7}|>{7})(?: |$)", "A merge conflict's marker is left in the file", "Resolve the conflict."),
+    (r"nesting depth", "The file nests too deeply", "Check its brackets."),
     # `function: *.Put`
     (r"scanning an alias|\n.*(?:[:,-] |\[) *\*\w", "YAML reads a leading * as an alias", QUOTE_IT),
     (r"scanning an anchor", "YAML reads a leading & as an anchor", QUOTE_IT),
@@ -67,6 +67,8 @@ def _decoded(source: str | bytes) -> str:
 
 
 def _explained(error: yaml.MarkedYAMLError, lines: list[str]) -> Unreadable:
+    if conflicts := [number for number, line in enumerate(lines, 1) if line.startswith("<<<<<<< ")]:
+        return Unreadable(conflicts[0], "A merge conflict's marker is left in the file", "Resolve the conflict.")
     complaint = f"{error.problem} {error.context or ''}".strip()
     # What is left open is noticed only further down; the mistake is where it began.
     opened = re.search("quoted scalar|simple key|flow (?:map|seq)", complaint) and "escape" not in complaint

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
-from pydantic import AfterValidator, WithJsonSchema
+from pydantic import AfterValidator, ValidationInfo, WithJsonSchema
 
 from bot.rules.build import ISSUE, SWITCH, switch
 from bot.rules.patterns import compiled
@@ -14,6 +14,7 @@ from bot.traces import LANGUAGES
 
 MAX_LABEL = 50  # GitHub's limit
 MAX_PATTERN = 1000
+MAX_INSTRUCTIONS = 100_000
 # https://example.com/bugs?id=7: nothing that could end a Markdown link
 URL = r"""https?://[^\s<>"`\\/?#\x00-\x1f\x7f]+[^\s<>"`\\\x00-\x1f\x7f]{0,500}"""
 LANGUAGE_FOR = {
@@ -27,6 +28,20 @@ LANGUAGE_FOR = {
 
 class Mistake(ValueError):
     """Its arguments are a cause and a fix."""
+
+
+class PatternBudget:
+    """RE2's time to compile, and at worst to read a character, grows with the size of a file's patterns."""
+
+    def __init__(self) -> None:
+        self.left = MAX_INSTRUCTIONS
+
+    def spend(self, pattern: str) -> None:
+        try:
+            self.left -= compiled(pattern).programsize
+        except ValueError as error:
+            self.left -= MAX_INSTRUCTIONS // 50 if "too large" in str(error) else 1
+            raise Mistake(f"RE2 refuses this regex: {quoted(str(error), 100)}", _regex_fix(error)) from None
 
 
 def one_of(what: str, *choices: str, also: Sequence[str] = ()) -> AfterValidator:
@@ -84,11 +99,12 @@ def _label(value: str) -> str:
     return value
 
 
-def _regex(value: str) -> str:
-    try:
-        compiled(value.rstrip("\n"))
-    except ValueError as error:
-        raise Mistake(f"RE2 refuses this regular expression: {quoted(str(error), 100)}", _regex_fix(error)) from None
+def _regex(value: str, info: ValidationInfo) -> str:
+    budget = cast(PatternBudget, info.context)
+    if budget.left > 0:
+        budget.spend(value.rstrip("\n"))
+    if budget.left <= 0:
+        raise Mistake("The file's regular expressions are too large in total", "Use plain text, or smaller repeats.")
     return value
 
 
@@ -145,7 +161,11 @@ Issue = Annotated[
 ]
 Version = Annotated[
     str,
-    shaped("a version", VERSION, "Give the first fixed release, as in 1.9.3, or a list of them: [1.9.3, 1.10.1]."),
+    shaped(
+        "a version",
+        VERSION,
+        "Give the first fixed release, as in 1.9.3, or a list of them: [1.9.3, 1.10.1].",
+    ),
     seen_as("string", "number", pattern=f"^{VERSION}$"),
 ]
 Line = Annotated[

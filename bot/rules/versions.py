@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from bot.rules.model import Rule, RuleMatch, Status, VersionSource
 from bot.traces.model import Crash
 
-# v1.10.1, 2.0.0rc1, 5.3.9.RELEASE, v0.0.0-20210507161434-a76c4d0a0096
-VERSION = r"[vV]?([0-9]{1,18})(?:\.([0-9]{1,18}))?(?:[A-Za-z._+-][A-Za-z0-9._+-]{0,80})?"
+# v1.10.1, 2.0.0rc1, 5.3.9.RELEASE, v0.0.0-20210507161434-a76c4d0a0096; not 1.x
+VERSION = r"(?!.*\.[xX]$)[vV]?([0-9]{1,18})(?:\.([0-9]{1,18}))?(?:[A-Za-z._+-][A-Za-z0-9._+-]{0,80})?"
 # v0.0.0-20210507161434-a76c4d0a0096, v1.2.4-0.20210507161434-a76c4d0a0096
 PSEUDO = r"[-.]([0-9]{14})(?:-[0-9a-f]{12})?(?:\+incompatible)?$"
 # v1.9.3-12-g3f9c1a7-dirty: `git describe` names a build after the tag, where semver would read one before it.
@@ -33,8 +33,8 @@ def with_status(rule: Rule, crash: Crash, thread_text: str) -> RuleMatch:
     """No version, several that differ, or one that cannot be compared is `unknown`: better to ask than to guess."""
     if not rule.fixed_in:
         return RuleMatch(rule)
-    newest = max(rule.fixed_in, key=branch)
-    unknown = RuleMatch(rule, "unknown", fix=newest, module=next(iter(rule.version_modules), None))
+    only = rule.fixed_in[0] if len(rule.fixed_in) == 1 else None
+    unknown = RuleMatch(rule, "unknown", fix=only, module=next(iter(rule.version_modules), None))
     seen = [each for each in _sightings(rule, crash, thread_text) if _is_version(each.version)]
     try:
         if not seen or any(compare(seen[0].version, other.version, seen[0].ecosystem) for other in seen[1:]):
