@@ -118,6 +118,10 @@ class Verdict:
         }
 
 
+def headline(crash: Crash) -> str:
+    return ": ".join(filter(None, (crash.type, crash.message)))
+
+
 def frame_json(frame: Frame) -> dict[str, Any]:
     return {"function": frame.function, "file": frame.file, "line": frame.line}
 

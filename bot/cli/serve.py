@@ -25,7 +25,7 @@ SWITCH_SECONDS = 0.001
 @click.command("serve")
 def command() -> None:
     """Run the App. It is configured by environment variables, or by a .env file."""
-    variables = environment()
+    variables = environment(Environment)
     configure_logging()
     sys.setswitchinterval(SWITCH_SECONDS)
     asyncio.new_event_loop().run_until_complete(serve(variables))

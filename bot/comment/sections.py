@@ -7,7 +7,7 @@ from bot.rules import IssueLink, Problem, RuleMatch
 from bot.thread import Home, Standing
 from bot.traces import advice
 from bot.traces.model import Crash, Frame
-from bot.verdict import Sighting, Suggestion
+from bot.verdict import Sighting, Suggestion, headline
 
 FRAMES_QUOTED = 6
 CLOSED_AS = {"completed": " as completed", "not_planned": " as not planned", "duplicate": " as a duplicate"}
@@ -90,10 +90,6 @@ def request_for_rest(sighting: Sighting, home: Home, number: int | None) -> str:
         f"**Please add the rest of the trace.** The paste in {where} ends before the frames that show where it failed."
         f"\n\n{advice(sighting.crash.language).strip()}"
     )
-
-
-def headline(crash: Crash) -> str:
-    return ": ".join(filter(None, (crash.type, crash.message)))
 
 
 def frame_text(frame: Frame) -> str:

@@ -1,16 +1,19 @@
 """The server's variables, from the environment or from `.env` in the working directory."""
 
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Self, TypeVar
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, SecretStr, ValidationError, model_validator
+from pydantic_core import ErrorDetails
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.github.keys import parse_private_key
 from bot.store.database import parse_url
 
 ENV_FILE = ".env"
+
+V = TypeVar("V", bound="Variables")
 
 
 class BadEnvironment(Exception):
@@ -35,25 +38,39 @@ def app_identifier(value: str) -> str:
     return value.strip()
 
 
-class Environment(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_file=ENV_FILE,
-        env_file_encoding="utf-8-sig",
-        env_ignore_empty=True,
-        extra="ignore",
-        hide_input_in_errors=True,
-    )
+class Variables(BaseSettings):
+    """Those that the server and the Action share."""
 
+    model_config = SettingsConfigDict(env_ignore_empty=True, extra="ignore", hide_input_in_errors=True)
+
+    github_api_url: Annotated[str, AfterValidator(web_address)] = "https://api.github.com"
+    database_url: Annotated[str, AfterValidator(database_address), Field(repr=False)] = "sqlite:///stacktriage.db"
+    stacktriage_write_interval: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 1
+
+
+class WorkflowEnvironment(Variables):
+    """A `.env` in a workflow's directory belongs to the checked-out project, so it is not read."""
+
+    github_token: SecretStr
+    github_event_name: str
+    github_event_path: str
+    github_repository: str | None = None
+
+
+class DatabaseEnvironment(Variables):
+    """For commands that need the server's database but not its credentials."""
+
+    model_config = SettingsConfigDict(env_file=ENV_FILE, env_file_encoding="utf-8-sig")
+
+
+class Environment(DatabaseEnvironment):
     app_id: Annotated[str, AfterValidator(app_identifier)] | None = None
     private_key: SecretStr | None = None
     """After validation, the key as PEM, whichever variable gave it."""
     private_key_path: Path | None = None
     webhook_secret: SecretStr | None = None
-    github_api_url: Annotated[str, AfterValidator(web_address)] = "https://api.github.com"
-    database_url: Annotated[str, AfterValidator(database_address), Field(repr=False)] = "sqlite:///stacktriage.db"
     host: str = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = 8080
-    stacktriage_write_interval: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 1
     stacktriage_admin_token: SecretStr | None = None
     stacktriage_public_url: Annotated[str, AfterValidator(web_address)] | None = None
 
@@ -92,13 +109,20 @@ class Environment(BaseSettings):
 
 
 def load_environment() -> Environment:
+    return load(Environment)
+
+
+def load(kind: type[V]) -> V:
     try:
-        return Environment()
+        return kind()
     except ValidationError as error:
-        faults = (
-            " ".join((*(str(part).upper() for part in fault["loc"][:1]), fault["msg"].removeprefix("Value error, ")))
-            for fault in error.errors()
-        )
-        raise BadEnvironment("\n".join(faults)) from None
+        raise BadEnvironment("\n".join(map(describe, error.errors()))) from None
     except (OSError, UnicodeDecodeError) as error:
         raise BadEnvironment(f"{ENV_FILE} cannot be read as UTF-8 text ({type(error).__name__}).") from None
+
+
+def describe(fault: ErrorDetails) -> str:
+    name = "".join(str(part).upper() for part in fault["loc"][:1])
+    if fault["type"] == "missing":
+        return f"{name} is not set."
+    return f"{name} {fault['msg'].removeprefix('Value error, ').replace('Input should', 'should')}".strip()

@@ -36,6 +36,13 @@ def record(
         upsert(connection, suggestions, {**key, **values, "current": True})
 
 
+def summary(connection: Connection, repository_id: int, number: int) -> str | None:
+    """The latest decision, in a line."""
+    query = select(decisions.c.outcome, decisions.c.reason).where(of_issue(decisions, repository_id, number))
+    row = connection.execute(query).first()
+    return f"{row.outcome}. {row.reason or ''}".strip() if row else None
+
+
 def shown_before(connection: Connection, repository_id: int, number: int) -> set[int]:
     return set(connection.scalars(select(suggestions.c.original).where(of_issue(suggestions, repository_id, number))))
 

@@ -6,13 +6,12 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from bot.comment.sections import headline
 from bot.duplicates import Report
 from bot.store.database import of_issue, upsert
 from bot.store.index import SqlIndex
 from bot.store.tables import commands, crashes, decisions, hits, issues, memories, suggestions
 from bot.thread import Standing
-from bot.verdict import Findings, Sighting
+from bot.verdict import Findings, Sighting, headline
 
 PER_ISSUE = (crashes, hits, memories, commands, decisions, suggestions, issues)
 

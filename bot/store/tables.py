@@ -188,3 +188,5 @@ failures = Table(
     Column("reason", UserText, nullable=False),
     Column("failed_at", Double, nullable=False),
 )
+
+ALL = tuple(metadata.sorted_tables)

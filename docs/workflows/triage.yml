@@ -1,0 +1,28 @@
+# Save as .github/workflows/stacktriage.yml. Replace OWNER/stacktriage with the repository that holds stacktriage.
+name: stacktriage
+
+on:
+  issues:
+    types: [opened, edited, closed, reopened, deleted, transferred]
+  issue_comment:
+    types: [created, edited, deleted]
+  # These two write nothing on issues. They build and save the index, which a run that an outsider started may only read.
+  schedule:
+    - cron: "17 */6 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+  issues: write
+
+jobs:
+  triage:
+    if: ${{ !github.event.issue.pull_request }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    # One run at a time for each issue, or two could both post the comment.
+    concurrency:
+      group: stacktriage-${{ github.event.issue.number || 'index' }}
+      cancel-in-progress: false
+    steps:
+      - uses: OWNER/stacktriage@main
