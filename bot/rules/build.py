@@ -34,8 +34,8 @@ def build_settings(document: Document, file: str, rules: Iterable[Rule]) -> Sett
     disabled = listed(builtin.get("disable")) if isinstance(builtin, dict) else []
     return SettingsFile(
         file=file,
-        extends_owner=data.get("extends") == "owner",
-        mode="off" if switch(data.get("mode")) is False else data.get("mode"),
+        extends_owner=_word(data.get("extends")) == "owner",
+        mode="off" if switch(data.get("mode")) is False else _word(data.get("mode")),
         summary=switch(data.get("summary")),
         duplicates=switch(data.get("duplicates")),
         labels={key: _label(key, name) for key, name in (data.get("labels") or {}).items()},
@@ -56,7 +56,7 @@ def build_rule(document: Document, index: int, file: str, builtin: bool = False)
         match=tuple(map(build_match, listed(data["match"]))),
         unless=tuple(map(build_match, listed(data.get("unless")))),
         title=" ".join((data.get("title") or "").split()) or None,
-        kind=data.get("kind") or "bug",
+        kind=_word(data.get("kind")) or "bug",
         issue=issue_link(data["issue"]) if data.get("issue") else None,
         labels=_names(data.get("labels")),
         reply=(data.get("reply") or "").strip() or None,
@@ -84,6 +84,10 @@ def listed(value: Any) -> list[Any]:
 
 def switch(value: Any) -> bool | None:
     return SWITCH.get(value.lower()) if isinstance(value, str) else None
+
+
+def _word(value: str | None) -> Any:
+    return value and value.lower()
 
 
 def _names(value: Any) -> tuple[str, ...]:

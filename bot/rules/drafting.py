@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from bot.rules.build import build_match
+from bot.rules.build import GAP, build_match
 from bot.rules.syntax import FORBIDDEN
 from bot.traces import FrameLists, find_crashes
 from bot.traces.model import Crash, Frame
@@ -21,6 +21,8 @@ VARYING = r"\[recovered.*?\]|(?<!\S)\S*?(?:[\\/@]|(?<![A-Za-z_0-9])[0-9]|[0-9]{3
 QUOTED_VALUE = r'"[^"]*"'
 # `lambda$put$0`, `Shard$$Lambda$14`, `<Put>d__12`, `<>c__DisplayClass4_0`: numbers that a compiler hands out
 GENERATED = r"(?:(?<=\$)|(?<=__)|(?<=DisplayClass))[0-9][0-9a-fx_/]*"
+# `main.3f9c1a7e.js`, `index-B2xk91Qa.js`
+BUILD_HASH = r"(?<=[.-])(?=[A-Za-z_]*[0-9])\w{8,}(?=\.(?:chunk\.|min\.)?[cm]?js$)"
 # A file's name says little where every package has one: `__init__.py`, `index.js`, `mod.rs`
 COMMON_FILE = r"(?:__init__|index|mod|init)\.\w+"
 # `node_modules/left-pad/index.js`: only inside a package is the folder's name the same on every machine
@@ -63,12 +65,21 @@ def _conditions(crash: Crash) -> Iterator[tuple[str, Any]]:
     yield "message", _phrase(crash.message)
     yield "text", _phrase(crash.lead)
     yield "culprit", crash.culprit and _frame(crash.culprit, crash.language)
+    yield "stack", None if _phrase(crash.message) else _with_caller(crash)
+
+
+def _with_caller(crash: Crash) -> list[str]:
+    """With no message to go on, a culprit such as `g_object_ref` is shared by many bugs."""
+    frames = crash.stacks[0].frames if crash.stacks else ()
+    outward = frames[frames.index(crash.culprit) :] if crash.culprit in frames else ()
+    names = list(dict.fromkeys(filter(None, (_frame(frame, crash.language).get("function") for frame in outward))))
+    return [names[0], GAP, names[1]] if len(names) > 1 else []
 
 
 def _phrase(text: str | None) -> str | None:
     """The longest stretch of the first line with no number, path or quoted value in it."""
     line = (text or "").strip().partition("\n")[0][:1000].removeprefix("runtime error: ")
-    parts = (part.strip(" :,;=([") for part in re.split(rf"{QUOTED_VALUE}|{VARYING}|\s\s+|{FORBIDDEN}", line))
+    parts = (part.strip(" :,;=([<>-") for part in re.split(rf"{QUOTED_VALUE}|{VARYING}|\s\s+|{FORBIDDEN}", line))
     longest = _cut(max(parts, key=len), MAX_PHRASE)
     return longest if len(longest) >= MIN_PHRASE else None
 
@@ -79,7 +90,7 @@ def _cut(text: str, limit: int) -> str:
 
 def _frame(frame: Frame, language: str) -> dict[str, str]:
     parts = {"function": _function(frame, language), "file": _file(frame, language)}
-    return {key: name for key, name in parts.items() if 0 < len(name) <= 500 and name != "..." and name.isprintable()}
+    return {key: name for key, name in parts.items() if 0 < len(name) <= 500 and name != GAP and name.isprintable()}
 
 
 def _function(frame: Frame, language: str) -> str:
@@ -91,7 +102,7 @@ def _function(frame: Frame, language: str) -> str:
 def _file(frame: Frame, language: str) -> str:
     """Native code shows its files only where debugging symbols are installed."""
     path = plain_file(frame, language) or ""
-    name = path.rpartition("/")[2].strip()
+    name = re.sub(BUILD_HASH, "*", path.rpartition("/")[2].strip())
     if language in ("native", "jvm", "dotnet") and _function(frame, language):
         return ""
     folder = re.fullmatch(COMMON_FILE, name) and re.search(PACKAGE_FOLDER, (frame.file or "").replace("\\", "/"))
@@ -108,7 +119,7 @@ def _place(crash: Crash) -> str:
 
 
 def _headline(crash: Crash) -> str:
-    return _phrase(crash.message) or _phrase(crash.type) or "crash"
+    return _phrase(crash.message) or (_phrase(crash.type) or "crash").rpartition(".")[2] or "crash"
 
 
 def _title(crash: Crash) -> str:

@@ -9,7 +9,7 @@ from pydantic_core import ErrorDetails
 from bot.rules import schema
 from bot.rules.document import Document, Fault, Path
 from bot.rules.problems import did_you_mean, quoted
-from bot.rules.values import Mistake, PatternBudget
+from bot.rules.values import Budget, Mistake
 
 MAX_EXPLAINED = 200
 SECTIONS: dict[str, type[BaseModel]] = {
@@ -41,7 +41,7 @@ def file_faults(document: Document) -> list[Fault]:
 
 def _invalid(document: Document) -> Iterator[Fault]:
     try:
-        schema.File.model_validate(document.data, context=PatternBudget())
+        schema.File.model_validate(document.data, context=Budget())
     except ValidationError as invalid:
         errors = sorted(invalid.errors(include_url=False), key=lambda error: error["loc"][:1] == ("rules",))
         for count, error in enumerate(errors):

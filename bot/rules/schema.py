@@ -88,7 +88,7 @@ def _one_per_branch(fixes: list[str]) -> list[str]:
 
 
 Text: Any = text_or(values.Substring, Regex)
-Call: Any = text_or(values.Name, Frame)
+Call: Any = Annotated[text_or(values.Name, Frame), AfterValidator(values.counted_frame)]
 Stack: Any = Annotated[one_or_more(Annotated[Call, WrapValidator(values.or_gap)], 30), AfterValidator(_stack)]
 Names: Any = one_or_more(values.Name, 500)
 Modules: Any = one_or_more(values.Name, 20, least=1)

@@ -15,6 +15,12 @@ FORBIDDEN = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe
 QUOTE_IT = "Put the value in single quotes."
 INDENT_IT = "Line up the keys of one level, and indent every line of a pasted trace below its '|'."
 
+# What copying leaves behind. YAML stumbles only some lines later, so the whole file is searched for these.
+DEBRIS = (
+    (r"<{7} ", "A merge conflict's marker is left in the file", "Resolve the conflict."),
+    (r"```", "A Markdown fence is left in the file", "Remove the lines of backticks."),
+    (r" *(?:-|(?:- )?[a-z_]+:)?\xa0", "A no-break space stands where YAML needs a space", "Retype the line's spaces."),
+)
 # The first whose pattern is found in "the parser's complaint, a line break, the line at fault" is the explanation.
 EXPLANATIONS = (
     (r"nesting depth", "The file nests too deeply", "Check its brackets."),
@@ -25,7 +31,6 @@ EXPLANATIONS = (
     (r"escape|hexdecimal", "In double quotes, YAML reads a backslash as an escape", "Use single quotes."),
     (r"scanning a quoted scalar", "A quote is never closed", "Close it. Inside single quotes, write ' as ''."),
     (r"found a tab|\n *\t|\n *- *\t", "A tab is used for indentation", "Indent with spaces."),
-    (r"\n *\xa0", "A no-break space is used for indentation", "Indent with ordinary spaces."),
     # "reply: `go get` fixes it", `message: @types/node`
     (r"cannot start any token", "A value cannot start with a backtick, @ or %", QUOTE_IT),
     # `message: panic: boom`
@@ -67,8 +72,9 @@ def _decoded(source: str | bytes) -> str:
 
 
 def _explained(error: yaml.MarkedYAMLError, lines: list[str]) -> Unreadable:
-    if conflicts := [number for number, line in enumerate(lines, 1) if line.startswith("<<<<<<< ")]:
-        return Unreadable(conflicts[0], "A merge conflict's marker is left in the file", "Resolve the conflict.")
+    for pattern, cause, fix in DEBRIS:
+        if number := next((number for number, line in enumerate(lines, 1) if re.match(pattern, line)), 0):
+            return Unreadable(number, cause, fix)
     complaint = f"{error.problem} {error.context or ''}".strip()
     # What is left open is noticed only further down; the mistake is where it began.
     opened = re.search("quoted scalar|simple key|flow (?:map|seq)", complaint) and "escape" not in complaint

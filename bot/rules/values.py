@@ -15,6 +15,7 @@ from bot.traces import LANGUAGES
 MAX_LABEL = 50  # GitHub's limit
 MAX_PATTERN = 1000
 MAX_INSTRUCTIONS = 100_000
+MAX_FRAMES = 10_000
 # https://example.com/bugs?id=7: nothing that could end a Markdown link
 URL = r"""https?://[^\s<>"`\\/?#\x00-\x1f\x7f]+[^\s<>"`\\\x00-\x1f\x7f]{0,500}"""
 LANGUAGE_FOR = {
@@ -30,23 +31,26 @@ class Mistake(ValueError):
     """Its arguments are a cause and a fix."""
 
 
-class PatternBudget:
-    """RE2's time to compile, and at worst to read a character, grows with the size of a file's patterns."""
+class Budget:
+    """What one file may ask of each crash. At worst, matching takes time in proportion to these two."""
 
     def __init__(self) -> None:
-        self.left = MAX_INSTRUCTIONS
+        self.instructions = MAX_INSTRUCTIONS
+        self.frames = MAX_FRAMES
 
     def spend(self, pattern: str) -> None:
         try:
-            self.left -= compiled(pattern).programsize
+            self.instructions -= compiled(pattern).programsize
         except ValueError as error:
-            self.left -= MAX_INSTRUCTIONS // 50 if "too large" in str(error) else 1
+            self.instructions -= MAX_INSTRUCTIONS // 50 if "too large" in str(error) else 1
             raise Mistake(f"RE2 refuses this regex: {quoted(str(error), 100)}", _regex_fix(error)) from None
 
 
 def one_of(what: str, *choices: str, also: Sequence[str] = ()) -> AfterValidator:
+    """In any case of letters."""
+
     def check(value: str) -> str:
-        if value not in choices and value.lower() not in also:
+        if value.lower() not in (*choices, *also):
             raise Mistake(f"{quoted(value)} is not {what}", did_you_mean(value, choices) or _use(choices))
         return value
 
@@ -100,10 +104,10 @@ def _label(value: str) -> str:
 
 
 def _regex(value: str, info: ValidationInfo) -> str:
-    budget = cast(PatternBudget, info.context)
-    if budget.left > 0:
+    budget = cast(Budget, info.context)
+    if budget.instructions > 0:
         budget.spend(value.rstrip("\n"))
-    if budget.left <= 0:
+    if budget.instructions <= 0:
         raise Mistake("The file's regular expressions are too large in total", "Use plain text, or smaller repeats.")
     return value
 
@@ -124,6 +128,14 @@ def _name(value: str) -> str:
     return value
 
 
+def counted_frame(value: Any, info: ValidationInfo) -> Any:
+    budget = cast(Budget, info.context)
+    budget.frames -= 1
+    if budget.frames < 0:
+        raise Mistake(f"The file's rules name more than {MAX_FRAMES:,} frames", "Name only the frames that tell.")
+    return value
+
+
 def or_gap(value: Any, check: Callable[[Any], Any]) -> Any:
     return None if value == "..." else check(value)
 
@@ -141,7 +153,7 @@ Format = Annotated[str, one_of("a version of this format", "1"), WithJsonSchema(
 Language = Annotated[
     str,
     AfterValidator(_language),
-    one_of("a language name", *LANGUAGES, also=list(LANGUAGES)),
+    one_of("a language name", *LANGUAGES),
     seen_as("string", enum=list(LANGUAGES)),
 ]
 Id = Annotated[

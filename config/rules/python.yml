@@ -10,7 +10,7 @@ rules:
         message: &impimporter module 'pkgutil' has no attribute 'ImpImporter'
         frame: {file: pkg_resources/__init__.py}
       # The last line alone. With frames, they must show that the package is at fault and not the reporter's code.
-      - {language: python, message: *impimporter, text: &alone {regex: '\A\s*.*\s*\z'}}
+      - {language: python, message: *impimporter, text: &alone {regex: '\A(Traceback .*)?[\s.]*.*\s*\z'}}
     reply: >-
       Upgrade to setuptools 66.1.0 or later and a current pip, in build environments too. If pip itself fails, run
       `python -m ensurepip --upgrade` first.

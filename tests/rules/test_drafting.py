@@ -88,6 +88,17 @@ def test_a_trace_that_proves_nothing_is_drafted_as_a_symptom():
     assert drafted(text + "ModuleNotFoundError: No module named 'ledger'").kind == "symptom"
 
 
+def test_with_no_message_a_draft_names_the_caller_too():
+    headless = TRACE.partition("\n\n")[2]
+    assert applies(drafted(headless), read(TRACE))
+    assert not applies(drafted(headless), read(TRACE.replace("main.main", "main.restore")))
+
+
+def test_a_draft_survives_a_bundles_next_hash():
+    text = "TypeError: rows is undefined\n    at render (https://example.com/js/main.3f9c1a7e.js:2:1045)\n"
+    assert applies(drafted(text), read(text.replace("3f9c1a7e", "b05d22c1")))
+
+
 def test_a_long_trace_is_shortened_for_the_example():
     frames = "".join(f"main.step{number}()\n\t/src/main.go:{number + 1} +0x1d\n" for number in range(200))
     assert drafted(TRACE + frames).examples[0].text.count("\n") <= 30

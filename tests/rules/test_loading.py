@@ -88,6 +88,8 @@ def test_a_mistake_in_a_rule_is_explained_and_costs_only_that_rule(keys, line, c
         (rule_file(MATCH + "reply: `go get` it"), 4, "backtick", "single quotes"),
         (rule_file(MATCH + "title: [cache] Put panics"), 4, "closing quote or bracket", "single quotes"),
         ("mode: off\n<<<<<<< ours\nsummary: true\n", 2, "merge conflict", "Resolve"),
+        ("```yaml\nmode: off\n```\n", 1, "Markdown fence", "Remove"),
+        ("version:\xa01\nmode: off", 1, "no-break space", "Retype"),
         ("mode: off\n# \x1b[31m", 2, r"'\x1b'", "Remove"),
         (b"mode: off\n# caf\xe9", 2, "not valid UTF-8", "Save"),
         ("mode: !!python/name:os.getcwd off", 1, "as a tag", "quotes"),
@@ -118,6 +120,14 @@ def test_patterns_past_the_files_budget_cost_their_rules():
     assert (parsed.rules[0].id, parsed.rules[-1].id) == ("r0", "good")
     assert parsed.problems
     assert all("too large in total" in problem.cause for problem in parsed.problems)
+
+
+def test_frames_past_the_files_budget_cost_their_rules():
+    match = ", ".join([f"{{stack: [{', '.join('a' * 30)}]}}"] * 20)
+    rules = f"  - {{id: r0, match: &m [{match}]}}\n" + "".join(f"  - {{id: r{n}, match: *m}}\n" for n in range(1, 17))
+    parsed = parse_settings("rules:\n" + rules + GOOD, "own.yml")
+    assert [rule.id for rule in parsed.rules[-2:]] == ["r15", "good"]
+    assert {problem.cause for problem in parsed.problems} == {"The file's rules name more than 10,000 frames"}
 
 
 def test_among_very_many_mistakes_the_one_that_breaks_the_file_is_shown():
@@ -158,6 +168,7 @@ def test_how_the_file_was_saved_makes_no_difference(form):
     [
         ("mode: off", "mode", "off"),
         ("mode: false", "mode", "off"),
+        ("mode: Shadow", "mode", "shadow"),
         ("summary: Yes", "summary", True),
         ("duplicates: off", "duplicates", False),
         (
