@@ -9,7 +9,7 @@ from bot.traces import mask
 INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 BACKTICKS = re.compile("`+")
 # Duplicate of #12
-MARKING_PHRASE = re.compile(r"(?i)\b(duplicate)\s+(?=of\s+(?:[\w./-]*#\d|https?:|GH-\d))")
+MARKING_PHRASE = re.compile(r"(?i)(duplicate)\s+(?=of\s+(?:[\w./-]*#\d|https?:|GH-\d))")
 # https://github.com/golang/go/issues/45702
 GITHUB_THREAD = re.compile(r"^https?://(?:www\.)?github\.com(?=/[^/]+/[^/]+/(?:issues|pull|discussions)/\d)")
 REDIRECT = "https://redirect.github.com"
