@@ -1,0 +1,149 @@
+"""JavaScript and TypeScript: V8 (Node, Deno, Chrome), Firefox and Safari, with causes."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from bot.traces.language import Language, Trace
+from bot.traces.languages.javascript.frames import frame_in, is_script, stable_name, versions
+from bot.traces.languages.reading import (
+    Part,
+    above,
+    between,
+    lines_with,
+    message_from,
+    root_cause,
+    runs,
+    trace_of,
+    trim,
+)
+from bot.traces.model import Frame
+
+# Uncaught TypeError: cart is null; Error [ERR_REQUIRE_ESM]: require() of ES Module
+HEADLINE = re.compile(
+    r"(?<![\w$.])(?P<type>(?=[A-Z])[\w$]{5,80}+(?:(?<=Error)|(?<=Exception)))"
+    r"(?P<code> ?\[[\w .-]{1,60}+\])?(?::(?: ++|$)(?P<message>.*)|$)"
+)
+# NotFound: no cart; trusted only right above a frame
+ANY_NAME = re.compile(r"(?:Uncaught )?(?P<type>[A-Z][a-z][\w$.]{1,80}+)(?P<code> \[\w++\])?: (?P<message>.+)")
+# Headlines that only JavaScript prints, which are crashes even without frames.
+UNMISTAKABLE = re.compile(
+    r"Uncaught (?:\(in promise\) )?\w*Error: \S|ReferenceError: (?:\S++ is not defined|Can't find variable)"
+    r"|TypeError: (?:Cannot (?:read|set|destructure) propert|.{1,120}? is not (?:a function|a constructor|an object))"
+    r"|RangeError: Maximum call stack|\w*Error \[ERR_\w++\]: |Error: (?:Cannot find module '|error:[0-9A-F]{8}:)"
+)
+# [cause]: Error: refused; Caused by: Error: refused
+CAUSE = re.compile(r"\[cause\]: |\bcause: |[Cc]aused [Bb]y:|originalError: ")
+# Emitted 'error' event on Socket instance at:
+EMITTED = re.compile(r"Emitted '\w++' event")
+# /app/cart.js:4, which Node prints above the source line and the caret
+THROWN_AT = re.compile(r"(\S.{0,380}\.[cm]?[jt]sx?):(\d{1,9})")
+MESSAGE_LINES = 40
+STRAY_LINES = 2
+
+
+def read(lines: Sequence[str]) -> Iterator[Trace]:
+    """A headline without frames counts only where no trace has any."""
+    chains = _chains(lines)
+    for parts, causes in chains:
+        yield trace_of(parts, root_cause(causes))
+    if not chains:
+        yield from _headlines_alone(lines)
+
+
+def _chains(lines: Sequence[str]) -> list[tuple[list[Part], list[Part]]]:
+    """Each error with the others printed inside it, and its line of causes."""
+    chains: list[tuple[list[Part], list[Part]]] = []
+    floor, inside = 0, False
+    for part in runs(lines, _frames(lines), STRAY_LINES, _divides):
+        _name(lines, part, floor)
+        if not _is_a_stack(lines, part):
+            continue
+        gap = between(lines, floor, part.start + 1, MESSAGE_LINES if inside else 4) if chains else None
+        is_cause = bool(gap and any(map(CAUSE.search, gap[-2:])))
+        if gap and (is_cause or (inside and "}" not in gap) or any(map(EMITTED.match, gap))):
+            chains[-1][0].append(part)
+            chains[-1][1].extend([part] if is_cause else [])
+        else:
+            chains.append(([part], [part]))
+            inside = False
+        floor, inside = part.end, inside or lines[part.end - 1].rstrip().endswith("{")
+    return chains
+
+
+def _frames(lines: Sequence[str]) -> Iterator[tuple[int, Frame]]:
+    for index in lines_with(lines, "at ", "@", "://", ".js:", "❯ "):
+        if frame := frame_in(lines[index].strip()):
+            yield index, frame
+
+
+def _divides(text: str) -> bool:
+    return bool(HEADLINE.search(text) or EMITTED.match(text) or CAUSE.search(text))
+
+
+def _is_a_stack(lines: Sequence[str], part: Part) -> bool:
+    scripts = sum(map(is_script, part.frames))
+    if part.type:
+        return scripts > 0 or any(frame.function and frame.line is not None for frame in part.frames)
+    return scripts > 0 and (len(part.frames) > 1 or any(EMITTED.match(t) for _, t in above(lines, part.start, 1)))
+
+
+def _name(lines: Sequence[str], part: Part, floor: int) -> None:
+    """Give frames the nearest headline above them."""
+    first = part.start
+    for distance, (index, text) in enumerate(above(lines, first, MESSAGE_LINES, floor)):
+        if EMITTED.match(text):
+            return
+        if "Error" in text or "Exception" in text:
+            match = _headline(text)
+            if match and (distance < 12 or not match.start()):
+                return _apply(lines, part, index, match, floor)
+    for index, text in above(lines, first, 1, floor):
+        if match := ANY_NAME.match(text):
+            return _apply(lines, part, index, match, floor)
+
+
+def _headline(text: str) -> re.Match[str] | None:
+    """A logger's own `Error:` may come before the error's."""
+    match = HEADLINE.search(text)
+    if match and match["type"] == "Error" and match["message"]:
+        return HEADLINE.match(text, match.start("message")) or match
+    return match
+
+
+def _apply(lines: Sequence[str], part: Part, index: int, match: re.Match[str], floor: int) -> None:
+    part.type = match["type"] + (match["code"] or "")
+    part.message, part.start = message_from(match["message"], lines, index, part.start), index
+    if part.type == "SyntaxError":
+        _add_unparsed_file(lines, part, floor)
+
+
+def _add_unparsed_file(lines: Sequence[str], part: Part, floor: int) -> None:
+    """A file that does not parse has no frame, but Node names it above the error."""
+    earlier = list(above(lines, part.start, 3, floor))
+    if len(earlier) == 3 and earlier[0][1].startswith("^") and (place := THROWN_AT.fullmatch(earlier[2][1])):
+        part.frames.insert(0, Frame(None, place[1], int(place[2])))
+        part.start = earlier[2][0]
+
+
+def _headlines_alone(lines: Sequence[str]) -> Iterator[Trace]:
+    for index in lines_with(lines, "Error: ", "Error ["):
+        text = trim(lines[index])
+        start = max(text.find("Uncaught "), 0)
+        if UNMISTAKABLE.match(text, start) and (match := HEADLINE.search(text, start)):
+            part = Part(index, index + 1, match["type"] + (match["code"] or ""), match["message"])
+            yield trace_of([part], part)
+
+
+LANGUAGE = Language(
+    name="javascript",
+    hints=("js:", ".ts:", "sx:", "Error", "(node:", "@http", "bundle:", ".vue:"),
+    anchor=re.compile(
+        r"\bat (?:(?:async |new )?[^\s(]{1,200}+ (?:\[as \w++\] )?\()?[^\s()]{1,400}+(?<=\d)(?<!:\d\d:\d\d)(?:\)|$)"
+    ),
+    read=read,
+    stable_name=stable_name,
+    versions=versions,
+    module_of=lambda frame: None if frame.file else "built-in",
+    advice="Paste the error with all the `at …` lines under it. Node prints more of them with "
+    "`NODE_OPTIONS=--stack-trace-limit=50`; in a browser, expand the error in the console before copying it.",
+)

@@ -1,0 +1,212 @@
+"""One native frame, as each debugger, sanitizer and crash reporter prints it."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.traces.languages.reading import base_name, below, number_in, trim
+from bot.traces.languages.symbols import demangled, shortened, without_generics
+from bot.traces.model import Frame
+
+SIGNAL_HANDLER = "<signal handler called>"
+UNKNOWN = {"??", "???", "n/a", "<unknown>", "<redacted>", "(unknown)", "<null>", "unknown", "", "Missing"}
+
+# #1  0x080812ee in fill_menu (window=0x0) at menu.c:147
+# #1  0x00b09f59 in ?? () from /usr/lib/libgtk-3.so.0
+PLAIN_GDB = re.compile(
+    r"\s*+#(\d{1,6}) ++(?:0x[0-9a-f]++ in )?([\w?]{1,200}+) \((?:\)(?: from (\S{1,300}+))?|.*\) at (\S{1,300}):(\d{1,9}))$"
+)
+# #1  0x080812ee in ..., the start of a frame from gdb, a sanitizer, coredumpctl or LLVM
+HASHED = re.compile(r"#(\d{1,6})\s++(?:(0x[0-9a-fA-F]{1,16}+)(?:\s++in\b)?\s*+)?(.*)")
+# ) at menu.c:147, and ) from /usr/lib/libgtk-3.so.0
+GDB_PLACE = re.compile(r"(?:at ((?:[A-Za-z]:)?[^:=\"]{1,300}+):(\d{1,9})(?::\d{1,9})?|from ([^=\"]{1,300}+))$")
+# (/usr/bin/shop+0x4d485d), and coredumpctl's (libc.so.6 + 0x8e)
+IN_MODULE = re.compile(r"\(([^()]{1,300}?)(?::\w{1,10})? ?\+ ?0x[0-9a-f]++\)$")
+# /src/cart.c:12:5, after a sanitizer's function
+SOURCE = re.compile(r"((?:[A-Za-z]:)?[^:()]{1,300}+)(?::(\d{1,9})(?::\d{1,9})?)?")
+# #01 pc 0006ea6a  /data/app/lib/libshop.so (Cart::total(int)+116)
+TOMBSTONE = re.compile(r"#(\d{2,3})\s++pc (?:0x)?[0-9a-f]{4,16}+\s*+(\S{0,300}+)(?: \(offset \w++\))?(?: \((.*)\))?")
+# * frame #0: 0x0000000100003f74 shop`total(cart=0x0) + 12 at cart.c:4:10
+LLDB = re.compile(r"frame #(\d{1,6}): (?:0x[0-9a-f]++ ?)?(?:([^`]{1,200}+)`(.*))?")
+# 3   Shop    0x0009c1a4 -[Cart total:] + 478 (Cart.m:57)
+APPLE = re.compile(r"(\d{1,3})\s++(\S(?:\S| (?=[^\s0]))*?)\s*+0x[0-9a-f]{6,16}+(?:\s++(.*))?$")
+APPLE_PLACE = re.compile(r" \(([^():]{1,200}+):(\d{1,9})\)(?: \[inlined\])?$")
+# /lib/libc.so.6(abort+0x12b)[0x7f3c1a022859]
+GLIBC = re.compile(
+    r"(?:\[?#?\d{1,3}[\]:]? ++|\[bt\] \(\d++\) )?([^\s()\[]{1,300}+) ?(?:\(([^\s()+]{0,600}+)(?:\+\w++)?\) ?)?\[0x[0-9a-f]++\]$"
+)
+# ==12==    by 0x4005: main (cart.c:9)
+VALGRIND = re.compile(r"(?:==\d++==\s++)?(at|by) 0x[0-9A-F]{4,16}+: (.*)")
+# 1: 0xb09980 node::Abort() [node]
+NODE = re.compile(r"(\d{1,3}): (?:0x[0-9a-f]{5,16}+|[0-9A-F]{16}) (?!\s*+- )(\S.*)")
+# @     0x7f3c1a022859  abort, from glog and Abseil
+GLOG = re.compile(r"@\s++0x[0-9a-f]{5,16}+\s++(?:(?:\d++|\(unknown\))\s++)?(\S.*)")
+# C  [libshop.so+0x1139]  total+0x10, from a JVM's fatal error log
+HOTSPOT = re.compile(r"(?:# )?[CV] {1,2}\[([^\s\]+]{1,200}+)\+0x[0-9a-f]++\](?:\s++(.*))?")
+
+# What can hold a bracket without opening the arguments, and the brackets themselves.
+NAME_TOKEN = re.compile(r"\(anonymous namespace\)|operator ?(?:\(\)|[<>=-]{1,3})|->|[<>{}\[\](]| at | from ")
+OFFSET = re.compile(r" ?\+ ?(?:0x[0-9a-f]++|\d++)$")
+# __GI_raise, IA__g_free, memcpy@@GLIBC_2.14, total.isra.0, total [clone .cold], total() const
+ALIAS = re.compile(r"^\*?(?:__GI_|IA__|__interceptor_)|@.*|\.(?:isra|part|constprop|cold|lto_priv|llvm)\b.*| \[.*\]$")
+# {lambda(int)#2}, $_3, __23-[Cart total]_block_invoke_2, ___lldb_unnamed_symbol12
+NUMBERED = re.compile(
+    r"\{lambda[^{}]{0,200}+\}|\$_\d++|^__\d++(?=[-+]\[)|(?<=_block_invoke)[_.\d]++|__(?:cxx11|1|ndk1)::"
+)
+LIBRARY_VERSION = re.compile(r"(?:-[0-9a-f]{16})?(?:[-.]\d[\w.-]*?)?(\.so|\.dylib|\.dll)[.\d]*+$")
+
+
+class Printed(NamedTuple):
+    """A frame with its number, if it has one, and the line after its last."""
+
+    number: int | None
+    frame: Frame
+    end: int
+    sure: bool = True
+    """No other kind of text looks like this."""
+
+
+def frame_at(lines: Sequence[str], index: int) -> Printed | None:
+    line = lines[index]
+    if len(line) < 1000 and (plain := PLAIN_GDB.match(line)):
+        number, name, module, file, digits = plain.groups()
+        frame = Frame(None if name == "??" else name, file, int(digits) if digits else None, module)
+        if file or module:
+            return Printed(int(number), frame, index + 1)
+    text = trim(line).lstrip("* ")
+    if text.startswith("#") and not text.startswith("# "):
+        return _tombstone(text, index) or _hashed(lines, index, text)
+    found = _lldb(text) if text.startswith("frame #") else _by_address(text)
+    return Printed(*found, index + 1) if found else None
+
+
+def function_in(text: str) -> str | None:
+    """The name at the start of `text`, without arguments or offset."""
+    depth, end = 0, len(text)
+    for token in NAME_TOKEN.finditer(text, 0, 1500):
+        if token[0] in ("(", " at ", " from ") and depth <= 0:
+            end = token.start()
+            break
+        depth += (token[0] in ("<", "{", "[")) - (token[0] in (">", "}", "]"))
+    name = OFFSET.sub("", text[:end].strip())
+    return None if name in UNKNOWN or name.startswith(("0x", "___lldb_unnamed")) else shortened(name)
+
+
+def _hashed(lines: Sequence[str], index: int, text: str) -> Printed | None:
+    if not (match := HASHED.match(text)):
+        return None
+    number, address, rest = int(match[1]), match[2], match[3].partition(" (BuildId: ")[0]
+    if rest.startswith(SIGNAL_HANDLER):
+        return Printed(number, Frame(SIGNAL_HANDLER), index + 1, sure=False)
+    if frame := _sanitized(rest, bool(address)):
+        return Printed(number, frame, index + 1)
+    name = function_in(rest)
+    if not address and ("(" not in rest or not name or "/" in name or " " in without_generics(name).strip()):
+        return None
+    place, end = _gdb_place(lines, index, rest)
+    frame = Frame(name, place[1], number_in(place[2]), place[3]) if place else Frame(name)
+    return Printed(number, frame, end, sure=bool(address and len(address) > 5) or bool(place and place[2]))
+
+
+def _sanitized(rest: str, addressed: bool) -> Frame | None:
+    """A frame that ends with a module and offset, or with a source file that no `at` introduces."""
+    module = IN_MODULE.search(rest, max(0, len(rest) - 330)) if rest.endswith(")") and "+" in rest else None
+    rest = rest[: module.start()].rstrip() if module else rest
+    head, _, last = rest.rpartition(" ")
+    source = SOURCE.fullmatch(last) if head and not head.endswith((" at", " from", ",", "=")) else None
+    if source and "=" not in last and (module or addressed) and (source[2] or "/" in last or last == "<null>"):
+        file = None if last == "<null>" else source[1]
+        return Frame(function_in(head), file, number_in(source[2]), module[1] if module else None)
+    return Frame(function_in(rest), module=None if module[1] in UNKNOWN else module[1]) if module else None
+
+
+def _place_ending(text: str) -> re.Match[str] | None:
+    start = max(text.rfind(" at "), text.rfind(" from ")) + 1
+    return GDB_PLACE.match(text, start)
+
+
+def _gdb_place(lines: Sequence[str], index: int, rest: str) -> tuple[re.Match[str] | None, int]:
+    """gdb wraps a long frame, so its place can be some lines down."""
+    if place := _place_ending(rest):
+        return place, index + 1
+    closed = rest.endswith(")")
+    for number, text in below(lines, index, 16):
+        if text.startswith("#") or (closed and not text.startswith(("at ", "from "))):
+            break
+        if place := _place_ending(text):
+            return place, number + 1
+        closed = text.endswith(")")
+    return None, index + 1
+
+
+def _tombstone(text: str, index: int) -> Printed | None:
+    if not (match := TOMBSTONE.match(text.partition(" (BuildId: ")[0])):
+        return None
+    return Printed(int(match[1]), Frame(function_in(match[3] or ""), module=match[2] or None), index + 1)
+
+
+def _lldb(text: str) -> tuple[int, Frame] | None:
+    if not (match := LLDB.match(text)):
+        return None
+    call = (match[3] or "").removesuffix(" [opt]").removesuffix(" [inlined]").rpartition(" [inlined] ")[2]
+    place = _place_ending(call)
+    file, line = (place[1], number_in(place[2])) if place else (None, None)
+    return int(match[1]), Frame(function_in(call), file, line, match[2])
+
+
+def _by_address(text: str) -> tuple[int | None, Frame] | None:
+    if text.endswith("]") and (frame := glibc_frame(text)):
+        return None, frame
+    if text[:1].isdigit():
+        return _node(text) or _apple(text)
+    if match := VALGRIND.match(text):
+        return 0 if match[1] == "at" else None, _valgrind(match[2])
+    if match := GLOG.match(text):
+        return None, Frame(function_in(match[1]))
+    match = HOTSPOT.match(text)
+    return (None, Frame(function_in(match[2] or ""), module=match[1])) if match else None
+
+
+def glibc_frame(text: str) -> Frame | None:
+    match = GLIBC.match(text)
+    if not match or not ("/" in match[1] or match[2] is not None):
+        return None
+    return Frame(shortened(match[2]) if match[2] else None, module=match[1])
+
+
+def _node(text: str) -> tuple[int, Frame] | None:
+    if not (match := NODE.match(text)):
+        return None
+    call, _, module = f" {match[2]}".rpartition(" [") if text.endswith("]") else (match[2], "", "")
+    return int(match[1]), Frame(function_in(call.strip()), module=module[:-1] or None)
+
+
+def _apple(text: str) -> tuple[int, Frame] | None:
+    if not (match := APPLE.match(text)) or len(match[2]) > 80:
+        return None
+    call = match[3] or ""
+    place = APPLE_PLACE.search(call) if call.endswith((")", "]")) else None
+    name = function_in(call[: place.start()] if place else call)
+    file, line = (place[1], int(place[2])) if place else (None, None)
+    module = None if match[2] in UNKNOWN else match[2]
+    return int(match[1]), Frame(None if name == module else name, file, line, module)
+
+
+def _valgrind(call: str) -> Frame:
+    name, _, where = call.removesuffix(")").rpartition(" (") if call.endswith(")") else (call, "", "")
+    if where.startswith("in "):
+        return Frame(function_in(name), module=where[3:])
+    source = SOURCE.fullmatch(where)
+    return Frame(function_in(name), source[1], number_in(source[2])) if source else Frame(function_in(call))
+
+
+def stable_name(frame: Frame) -> str:
+    """The function without its aliases and template arguments; where it is unknown, its library."""
+    if not (name := frame.function):
+        return LIBRARY_VERSION.sub(r"\1", base_name(frame.module)[:100]) if frame.module else ""
+    if name.isidentifier() and not name.startswith(("_", "IA__")):
+        return name
+    if name == SIGNAL_HANDLER:
+        return name
+    name = NUMBERED.sub("", without_generics(demangled(ALIAS.sub("", name))))
+    return name if "[" in name or "operator" in name else name.replace("(anonymous namespace)::", "").rpartition(" ")[2]

@@ -1,0 +1,101 @@
+"""Native frames grouped into stacks, and the choice of the one that crashed."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.traces.languages.native.frames import SIGNAL_HANDLER, Printed, frame_at
+from bot.traces.languages.reading import Part, above, between, lines_with
+
+# Thread 2 (Thread 0x7f (LWP 12)):; Thread 0 Crashed:; thread #2; Stack trace of thread 12:; freed by thread T0 here:
+LABEL = re.compile(
+    r"^(?:\* )?[Tt]hread #?(?P<number>\d++)|Stack trace of thread|[Tt]hread T\d|by main thread|leak of \d|Backtrace:$"
+    r"|Crashed:|Block was alloc|Address 0x|was created by|Native frames:|^Thread \d*+:|^--- --- "
+)
+# The thread that gdb stopped in.
+CURRENT = re.compile(r"\[Current thread is (\d++)|Thread (\d++) \"[^\"]{0,40}+\" received signal")
+DYING = {SIGNAL_HANDLER, "abort", "__GI_abort", "raise", "__GI_raise", "_sigtramp", "__assert_fail", "__restore_rt"}
+LOCALS_LINES = 600
+"""`bt full` prints each frame's variables under it."""
+STRAY_LINES = 4
+
+
+@dataclass(slots=True)
+class Thread(Part):
+    label: str = ""
+    number: str | None = None
+    last: int | None = None
+    """The number of its last frame."""
+    sure: bool = False
+
+
+def threads_in(lines: Sequence[str]) -> list[Thread]:
+    threads: list[Thread] = []
+    for index in _candidates(lines):
+        if printed := frame_at(lines, index):
+            if not threads or not _continues(lines, threads[-1], index, printed):
+                threads.append(_open(lines, index, threads[-1].end if threads else 0))
+            thread = threads[-1]
+            thread.frames.append(printed.frame)
+            thread.end, thread.last = printed.end, printed.number
+            thread.sure = thread.sure or printed.sure
+    return [thread for thread in threads if thread.sure]
+
+
+def _candidates(lines: Sequence[str]) -> list[int]:
+    """Lines that may be frames. A variable under a frame has an address too, but also an equals sign."""
+    return [
+        index
+        for index, line in enumerate(lines)
+        if "#" in line or ((("0x" in line) or ": 0000" in line) and " = " not in line)
+    ]
+
+
+def _continues(lines: Sequence[str], thread: Thread, index: int, printed: Printed) -> bool:
+    if printed.number is not None and thread.last is not None:
+        if printed.number == thread.last + 1:
+            return index - thread.end <= LOCALS_LINES
+        if printed.number <= thread.last:
+            # The Play Console numbers every frame #00.
+            return printed.number == thread.last and " pc " in lines[index] and _is_near(lines, thread, index, 0)
+        return _is_near(lines, thread, index, 40)
+    return printed.number != 0 and _is_near(lines, thread, index, STRAY_LINES)
+
+
+def _is_near(lines: Sequence[str], thread: Thread, index: int, limit: int) -> bool:
+    gap = between(lines, thread.end, index, limit)
+    return gap is not None and not any(LABEL.search(text) for text in gap)
+
+
+def _open(lines: Sequence[str], index: int, floor: int) -> Thread:
+    for number, text in above(lines, index, 2, floor):
+        if label := LABEL.search(text):
+            return Thread(number, index, label=text, number=label["number"])
+    return Thread(index, index)
+
+
+def is_prelude(thread: Thread, following: Thread) -> bool:
+    """A debugger shows the innermost frame when it stops, before anyone asks for the backtrace."""
+    return len(thread.frames) == 1 and thread.frames[0].function == following.frames[0].function
+
+
+def crashed(lines: Sequence[str], threads: list[Thread], start: int) -> Thread:
+    """The thread that the report marks, or that raised a signal. gdb's `Thread 1` comes last, but is the likeliest."""
+    if len(threads) == 1:
+        return threads[0]
+    current = _current(lines[start : threads[0].start])
+    tests = (
+        lambda thread: "Exception Backtrace" in thread.label and any(frame.function for frame in thread.frames),
+        lambda thread: "Crashed" in thread.label or thread.label.startswith("* "),
+        lambda thread: not thread.label and thread is threads[0] and len(thread.frames) > 1,
+        lambda thread: current is not None and thread.number == current,
+        lambda thread: any(frame.function in DYING for frame in thread.frames),
+        lambda thread: thread is not threads[0] and is_prelude(threads[0], thread),
+        lambda thread: thread.number == "1" and "(" in thread.label,
+    )
+    return next((thread for test in tests for thread in threads if test(thread)), threads[0])
+
+
+def _current(lines: Sequence[str]) -> str | None:
+    matches = (CURRENT.search(lines[index]) for index in lines_with(lines, "Current thread is", "received signal"))
+    return next((match[1] or match[2] for match in matches if match), None)

@@ -1,0 +1,110 @@
+"""One Python frame, as the interpreter, pytest, IPython and rich print it, and what in it is stable."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from bot.traces.languages.reading import below, number_in, slashed
+from bot.traces.model import Frame, Version
+
+GUTTER = " \t|│┃"
+_NAME = r"<[^<>]{1,60}+>|[\w.]{1,200}+"
+# File "shop/cart.py", line 4, in total; faulthandler leaves out the second comma
+STANDARD = re.compile(rf'File ["“]([^"”]{{0,400}}+)["”], line (\d{{1,9}}+|\?++|None)(?:,? in ({_NAME}))?')
+# File "shop/cart.py" in total, from Django's error page
+DJANGO = re.compile(rf'File "([^"]{{1,400}}+)"() in ({_NAME})$')
+_PATH = r"(?:[A-Za-z]:)?[^:\"=(]{1,400}+"
+OTHER_FORMS = (
+    # shop/cart.py:4: in total, from pytest; and shop/cart.py:4 in total, from rich
+    re.compile(rf"({_PATH}(?:(?<=\.py)|(?<=\.pyx)|(?<=>))):(\d{{1,9}}):? in ({_NAME})$"),
+    # File ~/shop/cart.py:4, in Cart.total(self), from IPython 8
+    re.compile(rf"File ({_PATH}):(\d{{1,9}})(?:, in ({_NAME})|$)"),
+    # Cell In[3], line 4, in total(cart)
+    re.compile(rf"(Cell In ?\[\d++\]), line (\d{{1,9}})(?:, in ({_NAME}))?"),
+    # Input In [3], in total(cart)
+    re.compile(rf"(Input In \[\d++\])(), in ({_NAME})"),
+    # ~/shop/cart.py in total(cart), from older IPython
+    re.compile(
+        rf"(<ipython-input-[\w-]++>|[~/.A-Z]\S{{1,400}}+(?:(?<=\.py)|(?<=\.pyx)|(?<=\.pyc)))() in ({_NAME})(?:\(|$)"
+    ),
+    DJANGO,
+)
+# ----> 4     return cart.total
+ARROW = re.compile(r"-{1,5}> ?(\d{1,9})")
+# shop/cart.py:4: KeyError, under the source of a function in pytest's long form
+PYTEST_PLACE = re.compile(r"((?:[A-Za-z]:)?[^\s:]{1,400}+(?<=\.py)):(\d{1,9}):(?: ([A-Z]\w*+))?$")
+
+# site-packages/shop-1.2.0-py3.11.egg/, and the folder of an unpacked source archive
+DISTRIBUTION = re.compile(
+    r"/([A-Za-z][\w.]{0,60}+)-(\d++(?:\.\w++){1,4})(?:-py\d[\w.-]{0,40})?\.(?:egg|whl|dist-info)/"
+)
+# <ipython-input-3-5e34>, Cell In[3], /tmp/ipykernel_12/345.py
+CELL = re.compile(r"<ipython-input|(?:Cell|Input) In|.{0,200}?(?:ipykernel_\d|ipython-input-\d)")
+# /usr/lib/python3.11/json/decoder.py, C:/Python311/Lib/json/decoder.py, cpython-3.12-windows/Lib/json/decoder.py
+STANDARD_LIBRARY = re.compile(
+    r"(?i)(?:^|/)lib(?:64)?/(?:python|pypy)[\d.]*+t?/|(?:python|conda|envs/)[^/]{0,60}+/(?:[\w.]{1,20}+/)?lib/(?!python|pypy)"
+)
+TEMPORARY = re.compile(r"^tmp\w{6,10}$|^__autograph_generated_file\w++")
+
+
+def frame_at(lines: Sequence[str], index: int, text: str) -> tuple[Frame, int] | None:
+    """The frame that starts on this line, and the line after its last."""
+    if text.startswith(('File "', "File “")) or text == "File":
+        text, index = _unwrapped(lines, index, text)
+    match = STANDARD.match(text.removeprefix("> "))
+    if not match and (" in " in text or text.startswith(("File ", "Cell "))):
+        match = next(filter(None, (form.match(text) for form in OTHER_FORMS)), None)
+    if not match:
+        return None
+    line = number_in(match[2]) if match[2].isdecimal() else _arrow_below(lines, index)
+    return Frame(match[3], match[1] or None, line), index + 1
+
+
+def _unwrapped(lines: Sequence[str], index: int, text: str) -> tuple[str, int]:
+    """Build tools wrap a long frame at its spaces and slashes."""
+    joined, last = text, index
+    for number, more in below(lines, index, 5) if not _is_whole(text) else ():
+        more = more.strip(GUTTER)
+        if more.startswith("File") or (STANDARD.fullmatch(joined) and not more.startswith((", in", "in "))):
+            break
+        joined, last = joined + ("" if joined.count('"') == 1 or more[:1] == "," else " ") + more, number
+        if _is_whole(joined):
+            return joined, last
+    return (joined, last) if STANDARD.fullmatch(joined) else (text, index)
+
+
+def _is_whole(text: str) -> bool:
+    match = STANDARD.match(text) or DJANGO.match(text)
+    return bool(match and match[3])
+
+
+def _arrow_below(lines: Sequence[str], index: int) -> int | None:
+    arrows = (ARROW.match(text) for _, text in below(lines, index, 8))
+    return next((int(arrow[1]) for arrow in arrows if arrow), None)
+
+
+def stable_name(frame: Frame) -> str:
+    """The module's own name and the function's. Folders vary with the installation, and IPython adds the class."""
+    function = (frame.function or "").rpartition(".")[2]
+    function = "<module>" if not function or function.startswith("<cell line") else function
+    path = slashed(frame.file)
+    if CELL.match(path):
+        return f"<cell>.{function}"
+    folder, _, file = path.rpartition("/")
+    module = (
+        file.removeprefix("<frozen ").removesuffix(">") if file.startswith("<frozen ") else file.partition(".py")[0]
+    )
+    if module in ("__init__", "__main__"):
+        module = folder.rpartition("/")[2] or module
+    return f"{TEMPORARY.sub('tmp', module.rpartition('.')[2])}.{function}"
+
+
+def versions(frame: Frame) -> Iterator[Version]:
+    if frame.file and (match := DISTRIBUTION.search(slashed(frame.file))):
+        yield Version("pypi", match[1], match[2])
+
+
+def standard_module(frame: Frame) -> str | None:
+    """The file's path inside the standard library, if it is there."""
+    path = slashed(frame.file)
+    library = None if "-packages/" in path else STANDARD_LIBRARY.search(path)
+    return path[library.end() :] if library else None

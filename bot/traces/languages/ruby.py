@@ -1,0 +1,171 @@
+"""Ruby: the interpreter's own reports in both orders, with causes, and those of Rails, Rake, RSpec and Bundler."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from bot.traces.language import Language, Trace
+from bot.traces.languages.reading import (
+    Part,
+    above,
+    base_name,
+    below,
+    between,
+    lines_with,
+    message_from,
+    root_cause,
+    slashed,
+    trace_of,
+    trim,
+)
+from bot.traces.model import Frame, Version
+
+# from /app/cart.rb:4:in 'Cart#total'; 2: from cart.rb:4:in `total'; # ./spec/cart_spec.rb:4:in `block'
+# On a report's first line, the message follows. Markdown may have eaten the backtick.
+CALL = re.compile(
+    r"(?:(?P<countdown>\d{1,4}): )?(?P<from>from )?(?:# |[\[\"]{1,2})?"
+    r"(?P<file><internal:[^>]{1,300}+>|(?:[\w-]++ \([\w.]++\) )?(?:[A-Za-z]:)?[^:\s]{1,300}+(?: [^:\s/]{1,40}+/[^:\s]{0,300}+)?)"
+    r":(?P<line>\d{1,9}+)(?::in [`'‘]?(?P<name>[^'’`]{1,200}+)['’`])?(?:: (?P<said>.*)|[\",\]]{0,3}$)"
+)
+_CLASS = r"[A-Z]\w*+(?:::[A-Z]\w*+)*+"
+# no cart (Shop::Missing)
+CLASS_LAST = re.compile(rf" ?\(({_CLASS})\)$")
+# Shop::Missing: no cart; Shop::Missing (no cart):; #<Shop::Missing: no cart>; NameError - no cart:
+CLASS_FIRST = re.compile(rf"(?<![\w:])(?P<type>{_CLASS})(?:: ++(?P<plain>.*)| \((?P<rails>.*)| - (?P<dashed>.*)|:$)")
+ERROR_CLASS = re.compile(r"::|(?:Error|Exception)$")
+# uninitialized constant Shop::Cart (NameError), which only Ruby prints
+UNMISTAKABLE = re.compile(
+    r"(?:uninitialized constant|undefined (?:local variable or )?method|cannot load such file --) .{1,300}?"
+    r" \((?:Name|NoMethod|Load)Error\)$|(?:Name|NoMethod|Load)Error(?:: | \()(?:uninitialized constant|undefined|cannot load such)"
+)
+# block (2 levels) in Cart#total; _app_views_cart_html_erb__123_456
+DECORATION = re.compile(r"^(?:(?:block(?: \(\d++ levels\))?|rescue|ensure) in )++|[\w:]++[#.](?=.)|_{2,}+\d++_\d++$")
+# gems/rack-3.0.8/lib/, and Rails' rack (3.0.8) lib/
+GEM = re.compile(r"gems/([A-Za-z][\w-]{0,80}?)-(\d++(?:\.\w++)++)(?:-[\w-]{1,30}+)?/|^([\w-]++) \((\d[\w.]*+)\) ")
+# /usr/lib/ruby/3.1.0/json/common.rb
+STANDARD_LIBRARY = re.compile(r"/lib(?:64)?/ruby/\d[\d.+]*+/(?!gems/)")
+SOURCE_LINES = 14
+"""The rest of a message, and the source that is shown with it, lie between the first frame and the second."""
+
+
+def read(lines: Sequence[str]) -> Iterator[Trace]:
+    """An exception's cause is printed right under it. A headline alone counts only where there are no frames."""
+    chains: list[list[Part]] = []
+    floor = 0
+    for part, reported in _parts(lines):
+        if not reported:
+            _name(lines, part, floor)
+        if not part.type and sum(1 for frame in part.frames if frame.function) < 2:
+            continue
+        gap = between(lines, floor, part.start, 2) if chains else None
+        if gap is not None and part.type and ((reported and not gap) or any("Caused by" in text for text in gap)):
+            chains[-1].append(part)
+        else:
+            chains.append([part])
+        floor = part.end
+    for chain in chains:
+        yield trace_of(chain, root_cause(chain))
+    if not chains:
+        yield from _headlines_alone(lines)
+
+
+def _parts(lines: Sequence[str]) -> list[tuple[Part, bool]]:
+    """Runs of frames, each with whether the interpreter's own headline is among them."""
+    parts: list[tuple[Part, bool]] = []
+    counting = False
+    for index, match in _calls(lines):
+        frame = Frame(match["name"], match["file"], int(match["line"]))
+        limit = SOURCE_LINES if match["from"] else 1
+        near = bool(parts) and between(lines, parts[-1][0].end, index, limit) is not None
+        if not near or (match["said"] is not None and not counting) or (match["countdown"] and not counting):
+            parts.append((Part(index, index), False))
+            counting = False
+        part = parts[-1][0]
+        part.frames.append(frame)
+        part.end, counting = index + 1, counting or bool(match["countdown"])
+        if match["said"] is not None:
+            _report(lines, part, index, match["said"])
+            part.frames[:] = part.frames[::-1]
+            parts[-1], counting = (part, True), False
+    return parts
+
+
+def _calls(lines: Sequence[str]) -> Iterator[tuple[int, re.Match[str]]]:
+    for index in lines_with(lines, ":in ", ".rb:"):
+        match = CALL.match(trim(lines[index]))
+        if match and (match["name"] or match["file"].endswith(".rb")):
+            said = match["said"]
+            if (
+                said is None
+                or said.startswith("[BUG]")
+                or CLASS_LAST.search(said)
+                or (match["name"] and "warning:" not in said)
+            ):
+                yield index, match
+
+
+def _report(lines: Sequence[str], part: Part, index: int, said: str) -> None:
+    """The class ends the message's first line, or in a few reports a later one."""
+    if said.startswith("[BUG]"):
+        part.type, part.message = "BUG", said.removeprefix("[BUG]").strip()
+        return
+    part.message = said.strip() or None
+    for number, text in ((index, said), *below(lines, index, 4)):
+        if number > index and CALL.match(text):
+            return
+        if named := CLASS_LAST.search(text):
+            part.type, part.end = named[1], number + 1
+            part.message = (text[: named.start()] if number == index else said).strip() or None
+            return
+
+
+def _name(lines: Sequence[str], part: Part, floor: int) -> None:
+    for index, text in above(lines, part.start, SOURCE_LINES, floor):
+        if found := _headline(text):
+            part.type, first = found
+            part.message = first or message_from(None, lines, index, part.start)
+            part.message, part.start = part.message and part.message.removeprefix("# ").strip(), index
+            return
+
+
+def _headline(text: str) -> tuple[str, str] | None:
+    if (named := CLASS_LAST.search(text)) and ERROR_CLASS.search(named[1]):
+        return named[1], text[: named.start()]
+    for match in (CLASS_FIRST.match(text, start.start()) for start in list(re.finditer(r"\b[A-Z]", text[:200]))):
+        if match and ERROR_CLASS.search(match["type"]) and match["type"] != "Error":
+            rails, dashed = (match["rails"] or "").removesuffix(":").removesuffix(")"), match["dashed"] or ""
+            plain = (match["plain"] or "").removesuffix(">") if "#<" in text[: match.start()] else match["plain"]
+            return match["type"], plain or rails or dashed.removesuffix(":")
+    return None
+
+
+def _headlines_alone(lines: Sequence[str]) -> Iterator[Trace]:
+    for index in lines_with(lines, "NameError", "NoMethodError", "LoadError"):
+        text = trim(lines[index])
+        if UNMISTAKABLE.match(text) and (found := _headline(text)):
+            part = Part(index, index + 1, *found)
+            yield trace_of([part], part)
+
+
+def stable_name(frame: Frame) -> str:
+    """The file's own name and the method's. Ruby 3.4 adds the class, which earlier versions leave out."""
+    file = base_name(frame.file).rstrip(">").removeprefix("<internal:").removesuffix(".rb")
+    return f"{file}:{DECORATION.sub('', frame.function)}" if frame.function else file
+
+
+def versions(frame: Frame) -> Iterator[Version]:
+    for gem in GEM.finditer(slashed(frame.file)):
+        if (name := gem[1] or gem[3]) not in ("ruby", "jruby"):
+            yield Version("gem", name, gem[2] or gem[4])
+
+
+LANGUAGE = Language(
+    name="ruby",
+    hints=(":in `", ":in '", ".rb:", "NameError", "NoMethodError", "LoadError"),
+    anchor=re.compile(r"(?<!\S)(?:from )?[^\s:]{1,300}+:\d++:in [`']"),
+    read=read,
+    stable_name=stable_name,
+    versions=versions,
+    module_of=lambda frame: "standard" if STANDARD_LIBRARY.search(slashed(frame.file)) else None,
+    advice="Paste the error with all the `from …` lines under it. Rake prints them with `--trace`, "
+    "and RSpec with `--backtrace`.",
+)

@@ -1,0 +1,139 @@
+"""Rust: panics with or without a backtrace, and the backtraces of errors."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from bot.traces.language import Language, Trace
+from bot.traces.languages.reading import Part, above, base_name, between, lines_with, trace_of
+from bot.traces.languages.rust.frames import backtraces, stable_name, versions
+from bot.traces.languages.rust.headlines import lead_of, panic_at
+from bot.traces.model import Frame
+
+HEADLINE_MARKS = ("panicked", " failed at ", "has overflowed its", "upcall fail ")
+BACKTRACE_MARKS = ("tack backtrace:", " - std::", ": std::", ": core::", "rust_begin_unwind", ".rs:", "::h")
+# A thread that waited for one that panicked, or that met its poisoned lock, panics in turn.
+CONSEQUENCE = re.compile(
+    r"^explicit failure$|PoisonError|JoinError|RecvError|SendError|: Any\b|Box<(?:dyn )?Any>|[Pp]oisoned|closed channel"
+    r"|panic in a (?:destructor|function that cannot unwind)|scoped thread panicked|child (?:task|thread) \S++ panicked"
+    r"|^killed$|Some tests failed"
+)
+# Error: no cart, above the `Stack backtrace:` of an anyhow error
+ERROR = re.compile(r"[Ee]rror: (.+)")
+RUST_NAME = re.compile(r"::h[0-9a-f]{16}|^(?:std|core|alloc|tokio)::[a-z_]++::|rust_begin_unwind|\{\{closure\}\}")
+LINES_BEFORE_A_BACKTRACE = 30
+
+
+@dataclass(slots=True)
+class Panic:
+    headline: Part
+    backtrace: Part | None = None
+
+    def parts(self) -> list[Part]:
+        """The backtrace, then the panic's location if no frame shows it. Frames without names tell less than it."""
+        headline, backtrace = self.headline, self.backtrace
+        if backtrace is None:
+            return [headline]
+        backtrace.type, backtrace.message, backtrace.start = headline.type, headline.message, headline.start
+        if not headline.frames or any(_same_place(headline.frames[0], frame) for frame in backtrace.frames):
+            return [backtrace]
+        return [backtrace, headline] if _names_a_caller(backtrace) else [headline, backtrace]
+
+
+def read(lines: Sequence[str]) -> Iterator[Trace]:
+    """A panic that only follows from the one before it joins that one's trace."""
+    groups: list[list[Panic]] = []
+    for panic in _panics(lines):
+        if groups and _follows(lines, groups[-1][-1], panic):
+            groups[-1].append(panic)
+        else:
+            groups.append([panic])
+    floor = 0
+    for group in groups:
+        trace = _trace(lines, group, floor)
+        floor = trace.end
+        yield trace
+
+
+def _panics(lines: Sequence[str]) -> Iterator[Panic]:
+    marked = lines_with(lines, *HEADLINE_MARKS)
+    stops = [*marked[1:], len(lines)]
+    headlines = [part for index, stop in zip(marked, stops, strict=False) if (part := panic_at(lines, index, stop))]
+    starts = [*(headline.start for headline in headlines), len(lines)]
+    if lines_with(lines[: starts[0]], *BACKTRACE_MARKS):
+        yield from _without_headline(lines, backtraces(lines, 0, starts[0]), 0)
+    for headline, stop in zip(headlines, starts[1:], strict=True):
+        found = backtraces(lines, headline.end, stop)
+        own = found.pop(0) if found and _belongs(lines, headline, found[0]) else None
+        yield Panic(headline, own)
+        yield from _without_headline(lines, found, (own or headline).end)
+
+
+def _belongs(lines: Sequence[str], headline: Part, backtrace: Part) -> bool:
+    gap = between(lines, headline.end, backtrace.start, LINES_BEFORE_A_BACKTRACE)
+    return gap is not None and (not gap or "backtrace:" in gap[-1] or _is_rust(backtrace) or _is_glibc(backtrace))
+
+
+def _is_glibc(backtrace: Part) -> bool:
+    return any("librust" in (frame.module or "") for frame in backtrace.frames)
+
+
+def _is_rust(backtrace: Part) -> bool:
+    frames = backtrace.frames
+    return any((frame.file or "").endswith(".rs") or RUST_NAME.search(frame.function or "") for frame in frames)
+
+
+def _without_headline(lines: Sequence[str], found: list[Part], floor: int) -> Iterator[Panic]:
+    for backtrace in found:
+        titles = [index for index, text in above(lines, backtrace.start, 1, floor) if text.endswith("tack backtrace:")]
+        if titles or (len(backtrace.frames) > 1 and _is_rust(backtrace) and not backtrace.frames[0].module):
+            start = titles[0] if titles else backtrace.start
+            yield Panic(_error_above(lines, start, floor), backtrace)
+        floor = backtrace.end
+
+
+def _error_above(lines: Sequence[str], start: int, floor: int) -> Part:
+    if "Stack backtrace:" in lines[start]:
+        for index, text in above(lines, start, 12, floor):
+            if error := ERROR.match(text):
+                return Part(index, start, "error", error[1])
+    return Part(start, start)
+
+
+def _same_place(one: Frame, other: Frame) -> bool:
+    return one.line == other.line and base_name(one.file) == base_name(other.file)
+
+
+def _names_a_caller(backtrace: Part) -> bool:
+    return any("::" in (name := frame.function or "") or name.startswith("_ZN") for frame in backtrace.frames)
+
+
+def _follows(lines: Sequence[str], earlier: Panic, panic: Panic) -> bool:
+    if not CONSEQUENCE.search(panic.headline.message or ""):
+        return False
+    gap = between(lines, (earlier.backtrace or earlier.headline).end, panic.headline.start, 20)
+    return gap is not None and lead_of(lines, panic.headline, earlier.headline.end) is None
+
+
+def _trace(lines: Sequence[str], group: list[Panic], floor: int) -> Trace:
+    lead = lead_of(lines, group[0].headline, floor)
+    parts = [part for panic in group for part in panic.parts()]
+    trace = trace_of(parts, parts[0])
+    if lead:
+        trace.start, trace.lead = lead
+    return trace
+
+
+LANGUAGE = Language(
+    name="rust",
+    hints=(*HEADLINE_MARKS, "tack backtrace:", "rust_begin_unwind", ": core::", " - std::", ".rs:"),
+    anchor=re.compile(
+        r"(?:thread|task) '[^']{0,200}+' (?:\(\d++\) )?(?:panicked at|failed at|has overflowed)|[sS]tack backtrace:"
+        r"|(?<![\w:.])\d{1,3}: {1,16}+(?:0x[0-9a-f]++ - |<?[a-z_]\w*+::)|\bat [^\s:]{1,400}+(?<=\.rs):\d"
+    ),
+    read=read,
+    stable_name=stable_name,
+    versions=versions,
+    module_of=lambda frame: stable_name(frame) if frame.function else None,
+    advice="Run it again with `RUST_BACKTRACE=1` set, and paste everything from the `panicked at` line to the end.",
+)

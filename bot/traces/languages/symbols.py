@@ -1,0 +1,41 @@
+"""Names as compilers and linkers write them, for C, C++ and Rust."""
+
+import re
+
+# _ZN8titanium13TypeConverter7convertEP8_jobject
+MANGLED = re.compile(r"_?_Z(N?)[KVL]?(St)?")
+LENGTH = re.compile(r"L?(\d{1,3})")
+BRACKET = re.compile(r"->|[<>]")
+
+
+def demangled(symbol: str) -> str:
+    """The qualified name in an Itanium-mangled symbol, without its types. Any other name is left as it is."""
+    if not (start := MANGLED.match(symbol)):
+        return symbol
+    names, position = ["std"] if start[2] else [], start.end()
+    while length := LENGTH.match(symbol, position):
+        position = length.end() + int(length[1])
+        names.append(symbol[length.end() : position])
+        if not start[1]:
+            break
+    return "::".join(names) or symbol
+
+
+def without_generics(name: str) -> str:
+    """`vector<pair<A, B>>::at` is `vector::at`."""
+    if "<" not in name:
+        return name
+    kept, depth, position = [], 0, 0
+    for bracket in BRACKET.finditer(name):
+        if bracket[0] == "<":
+            kept.append("" if depth else name[position : bracket.start()])
+            depth += 1
+        elif bracket[0] == ">" and depth:
+            depth -= 1
+            position = bracket.end()
+    return "".join(kept) + ("" if depth else name[position:])
+
+
+def shortened(name: str) -> str:
+    """A name of readable length: templates can run to thousands of characters."""
+    return name if len(name) <= 250 else (without_generics(name) or name)[:250]

@@ -1,0 +1,21 @@
+# Lua and LuaJIT.
+
+machinery:
+  functions:
+    # These raise or catch an error for their caller.
+    - ["^error", "^assert", "^pcall", "^xpcall", "^traceback", "^debug.traceback"]
+
+standard:
+  files:
+    # Functions written in C: Lua's own and its host's.
+    - ["^[C]", "^[builtin*"]
+
+generic:
+  messages:
+    # Something is not installed; the same line ends unrelated reports.
+    - "module '*' not found"
+    # The machine ran out, or the user stopped it.
+    - ["not enough memory", "Keyboard interrupt", "interrupted!"]
+  alone:
+    # Stock messages say what went wrong, and nothing of where.
+    - ["a nil value", "stack overflow", "assertion failed!"]

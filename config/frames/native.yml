@@ -1,0 +1,53 @@
+# C, C++, Objective-C and Swift.
+
+machinery:
+  functions:
+    # Delivering a signal.
+    - ["^<signal handler called>", "^_sigtramp", "^__restore_rt", "^__kernel_*", "^_dl_sysinfo_int80"]
+    # Aborting, and failing an assertion.
+    - ["^raise", "^__GI_raise", "^*__GI_raise", "^gsignal", "^abort", "^__GI_abort", "^*__GI_abort", "^__abort*", "^kill", "^tgkill"]
+    - ["^pthread_kill*", "^__pthread_kill*", "^__GI___pthread_kill", "^__assert*", "^__GI___assert*", "^__libc_assert_fail"]
+    - ["^__libc_message*", "^malloc_printerr", "^__fortify_fail*", "^__GI___fortify_fail", "^__chk_fail", "^__stack_chk_fail*"]
+    # Throwing in C++, Objective-C and Swift.
+    - ["^__cxa_*", "^__cxxabiv1::*", "^std::terminate", "^std::__terminate", "^__gnu_cxx::__verbose_terminate_handler"]
+    - ["^std::__throw_*", "^_Unwind_*", "^abort_message", "^demangling_terminate_handler", "^default_terminate*"]
+    - ["^__exceptionPreprocess", "^objc_exception_*", "^_objc_terminate", "^+[NSException raise*", "^-[NSException raise*"]
+    - ["^___forwarding___", "^_CF_forwarding_prep_0", "^*doesNotRecognizeSelector:]", "^_assertionFailure", "^_swift_runtime_on_report"]
+    # Sanitizers.
+    - ["^__asan*", "^__sanitizer*", "^__ubsan*", "^__tsan*", "^__lsan*", "^__msan*", "^__interceptor_*"]
+    # Libraries that log and abort for their caller: GLib, glog, Qt, LLVM, Node, V8 and Android.
+    - ["^g_assert*", "^IA__g_assert*", "^g_log*", "^IA__g_log*", "^_g_log_abort", "^g_return_if_fail_warning"]
+    - ["^google::LogMessage*", "^qFatal", "^qt_assert*", "^QMessageLogger::fatal", "^llvm::sys::*", "^SignalHandler"]
+    - ["^node::Abort", "^node::Assert", "^V8_Fatal", "^v8::base::OS::Abort", "^art::Runtime::Abort", "^android::base::LogMessage::*"]
+    # GObject's signals and libffi only pass a call on, and differ between builds.
+    - ["^g_closure_invoke", "^IA__g_closure_invoke", "^_g_closure_invoke_va", "^g_cclosure_marshal_*", "^IA__g_cclosure_marshal_*"]
+    - ["^signal_emit_unlocked_R", "^g_signal_emit*", "^IA__g_signal_emit*", "^g_type_class_meta_marshal*", "^ffi_call*"]
+    # Starting a process or thread.
+    - ["^_start", "^start", "^__libc_start*", "^start_thread", "^clone", "^clone3", "^__clone*", "^_pthread_start", "^thread_start"]
+
+standard:
+  functions:
+    # The C and C++ libraries, where a frame names no file or module.
+    - ["^std::*", "^__gnu_cxx::*", "^__GI_*", "^*__GI_*", "^__libc_*", "^_int_*", "^_IO_*", "^__pthread_*", "^pthread_*"]
+    - ["^malloc", "^calloc", "^realloc", "^free", "^cfree", "^malloc_consolidate", "^operator new*", "^operator delete*"]
+    - ["^memcpy", "^memmove", "^memset", "^memcmp", "^memchr", "^strlen", "^strcmp", "^strncmp", "^strcpy", "^strncpy"]
+    - ["^strchr", "^strdup", "^__mem*", "^__str*", "^vfprintf", "^__vfprintf*", "^vsnprintf", "^__vsnprintf*", "^printf_common"]
+    - ["^objc_msgSend*", "^objc_release", "^objc_retain", "^_platform_*"]
+  files:
+    - ["sysdeps/*", "nptl/*", "include/c++/*", "libsanitizer/*", "compiler-rt/*"]
+  modules:
+    # The same, by library.
+    - ["libc.so*", "libc-2*", "libm.so*", "libpthread*", "ld-linux*", "ld-musl*", "libstdc++*", "libc++*", "libgcc_s*"]
+    - ["libasan*", "libtsan*", "libubsan*", "libclang_rt*", "vgpreload_*", "ntdll.dll", "KERNELBASE.dll", "ucrtbase.dll"]
+    # Apple's and Android's system libraries.
+    - ["libsystem_*", "libSystem*", "libobjc*", "libdispatch*", "libdyld*", "^dyld", "libswift*", "^CoreFoundation"]
+    - ["^Foundation", "^UIKit", "^UIKitCore", "^AppKit", "^QuartzCore", "^GraphicsServices", "^com.apple.*"]
+    - ["libart.so", "libdvm.so", "libandroid_runtime.so"]
+
+generic:
+  messages:
+    # The machine ran out; whichever code asked next is blamed.
+    - ["std::bad_alloc", "out of memory", "out-of-memory"]
+  alone:
+    # A signal or a sanitizer's verdict says what went wrong, and nothing of where.
+    - ["SIG", "EXC_", "Sanitizer", "abort: ", "std::"]
