@@ -35,7 +35,7 @@ def marked_duplicate(body: str, full_name: str) -> int | None:
 
 
 def _own_words(body: str) -> Iterator[str]:
-    """The lines outside fences and HTML that hides or quotes. Block quotes and indented code fail MARK by themselves."""
+    """The lines outside fences and HTML that hides or quotes. MARK itself refuses `>` and indented code."""
     fence = ""
     for line in HIDDEN.sub("\N{OBJECT REPLACEMENT CHARACTER}", body).splitlines():
         if fence:

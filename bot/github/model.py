@@ -65,6 +65,8 @@ class Issue:
     created_at: datetime
     updated_at: datetime
     closed_at: datetime | None
+    outsider: bool = True
+    """GitHub shows no tie between the author and the repository. Good for pacing, and never for authorising."""
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
@@ -84,7 +86,12 @@ class Issue:
             created_at=created_at,
             updated_at=moment(data, "updated_at") or created_at,
             closed_at=moment(data, "closed_at"),
+            outsider=_by_outsider(data),
         )
+
+
+def _by_outsider(data: Json) -> bool:
+    return data.get("author_association") not in ("OWNER", "MEMBER", "COLLABORATOR")
 
 
 def _label_name(label: object) -> str:
@@ -101,6 +108,7 @@ class IssueComment:
     author: User | None
     created_at: datetime
     updated_at: datetime
+    outsider: bool = True
 
     @classmethod
     def from_json(cls, data: Json, issue_number: int | None = None) -> Self:
@@ -115,6 +123,7 @@ class IssueComment:
             author=User.from_json(data.get("user")),
             created_at=created_at,
             updated_at=moment(data, "updated_at") or created_at,
+            outsider=_by_outsider(data),
         )
 
 
