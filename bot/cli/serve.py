@@ -7,7 +7,6 @@ import signal
 import sys
 
 import click
-import structlog
 from aiohttp import web
 
 from bot.cli.deployment import database_errors, environment
@@ -45,8 +44,6 @@ async def serve(variables: Environment) -> None:
             await runtime.start()
         address = await listen(runner, variables)
         gc.freeze()
-        if variables.configured:
-            structlog.get_logger().info("listening", address=address)
         click.echo(greeting(runner.app, address))
         await stop.wait()
     finally:

@@ -7,6 +7,8 @@ from typing import Any, Literal, Self
 
 Kind = Literal["issue", "history", "rebuild", "purge", "installation", "catch-up", "redeliver"]
 
+LONG_AGO = 1.0
+
 
 class Wait(Exception):
     """Put the job back in the queue for so many seconds. It is not a fault, and holds no worker."""
@@ -71,10 +73,16 @@ class Job:
         return self.work if self.is_live else f"installation-{self.installation}"
 
     def again(self, *, fault: bool = False) -> Self:
-        return replace(self, turn=self.turn + 1, faults=self.faults + 1 if fault else 0)
+        """A background job that waits has made progress, so its count of faults starts anew."""
+        faults = self.faults + 1 if fault else self.faults if self.is_live else 0
+        return replace(self, turn=self.turn + 1, faults=faults)
 
     def afresh(self) -> Self:
         return replace(self, delivery=str(uuid.uuid4()), received=time.time(), turn=0, faults=0, echo=None)
+
+    def review(self) -> "Job":
+        """Check which repositories the installation has, and read those never read, without catching up on the rest."""
+        return Job("installation", self.installation, received=LONG_AGO)
 
     def leading_to(self, kind: Kind, repository: int | None = None, number: int | None = None) -> "Job":
         return Job(kind, self.installation, repository or self.repository, number)

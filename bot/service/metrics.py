@@ -2,7 +2,7 @@
 
 import time
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, disable_created_metrics
 
 from bot.service.job import Job
 
@@ -13,6 +13,7 @@ class Metrics:
     """The counters are this process's. The gauges are read from the database, so they are the same on all."""
 
     def __init__(self) -> None:
+        disable_created_metrics()  # type: ignore[no-untyped-call]
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         self.deliveries = Counter("stacktriage_deliveries", "Webhooks received.", ["outcome"], registry=registry)

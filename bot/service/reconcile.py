@@ -155,9 +155,8 @@ def keep(
     unread = repository is not None and repository.read_until is None
     issues.set_pending(connection, place.id, number, memory.engaged and (unread or in_force.unknown))
     if repository and unread and repository.reading is None:
-        first_read = f"history-{place.id}-{repository.known_since}"
-        history = replace(job.leading_to("history"), delivery=first_read, received=repository.known_since)
-        place.context.jobs.add(connection, history)
+        # Either its installation event was missed, or this event came late from a repository that was removed.
+        place.context.jobs.add(connection, replace(job.review(), delivery=f"new-{place.id}-{repository.known_since}"))
 
 
 async def learn_originals(place: Place, entry: Entry, in_force: InForce) -> None:

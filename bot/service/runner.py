@@ -2,12 +2,12 @@
 
 import asyncio
 import random
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 import structlog
 from sqlalchemy import Connection
 
-from bot.github import App, Forbidden, NotFound, Passing, Permanent, RateLimited
+from bot.github import App, Forbidden, NotFound, Passing, Permanent, RateLimited, Uninstalled
 from bot.service import catching_up
 from bot.service.context import Context
 from bot.service.history import read_history
@@ -35,6 +35,8 @@ class Ending:
     delay: float = 0
     pause: float = 0
     """For the whole installation."""
+    lost_access: bool = False
+    """The repository may have been removed without the App hearing of it."""
 
 
 def backoff(faults: int) -> float:
@@ -79,13 +81,14 @@ class Runner:
         except Wait as wait:
             return Ending("waiting", delay=wait.seconds)
         except RateLimited as limit:
-            return Ending("waiting", limit.reason, spread(limit.retry_after), pause=limit.retry_after)
+            ending = after_fault(job, limit.reason)
+            return replace(ending, delay=max(ending.delay, spread(limit.retry_after)), pause=limit.retry_after)
         except Passing as fault:
             return after_fault(job, fault.reason)
-        except (Forbidden, NotFound) as refusal:
+        except (Forbidden, NotFound, Uninstalled) as refusal:
             # The token may be from before a grant that another process heard of, or the thing was deleted just now.
             self.app.forget(job.installation or 0)
-            return after_fault(job, refusal.reason, most=1)
+            return replace(after_fault(job, refusal.reason, most=1), lost_access=not isinstance(refusal, Forbidden))
         except Permanent as refusal:
             return Ending("failed", refusal.reason)
         except UNAVAILABLE as error:
@@ -129,3 +132,5 @@ class Runner:
             self.context.jobs.add(connection, job.again(fault=ending.outcome == "retrying"), ending.delay)
         elif job.repository is None or repositories.get(connection, job.repository):
             failures.record(connection, job.work, asdict(job), ending.reason or "")
+            if ending.lost_access and job.is_live:
+                self.context.jobs.add(connection, job.review())

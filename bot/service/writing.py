@@ -2,15 +2,15 @@
 
 import asyncio
 import time
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 
 import structlog
 from sqlalchemy import Connection
 
 from bot.comment.marker import digest_in
-from bot.github import Archived, Gone, Locked, Moved, NotFound, Passing, Permanent, RateLimited, Suspended
+from bot.github import Archived, GitHubError, Gone, Locked, Moved, NotFound, Passing, Permanent, RateLimited, Suspended
 from bot.service.job import Job, Wait
 from bot.service.plan import AddLabels, DeleteComment, EditComment, PostComment, React, RemoveLabel, Write
 from bot.service.repository import Place
@@ -67,7 +67,10 @@ class Hand:
             and (left := (self.memory.posting_at or 0) + LANDING_SECONDS - time.time()) > 0
         ):
             raise Wait(left)
-        await self._take_turn()
+        async with self._turn():
+            await self._call(write, quotes)
+
+    async def _call(self, write: Write, quotes: Mapping[str, str]) -> None:
         match write:
             case PostComment(body):
                 await self._post(body, quotes)
@@ -87,13 +90,21 @@ class Hand:
                 with suppress(NotFound):
                     await self.place.api.react(comment_id, content)
 
-    async def _take_turn(self) -> None:
+    @asynccontextmanager
+    async def _turn(self) -> AsyncIterator[None]:
         context = self.place.context
-        if context.write_interval > 0:
-            turn = await context.threads.write(pacing.take_turn, self.writer, context.write_interval)
-            if not turn.granted:
-                raise Wait(turn.wait)
-            await asyncio.sleep(turn.wait)
+        if context.write_interval == 0:
+            yield
+            return
+        turn = await context.threads.write(pacing.take_turn, self.writer, context.write_interval)
+        if not turn.granted:
+            raise Wait(turn.wait)
+        await asyncio.sleep(turn.wait)
+        try:
+            yield
+        except GitHubError:
+            await context.threads.write(pacing.refund, self.writer, turn)
+            raise
 
     async def _post(self, body: str, quotes: Mapping[str, str]) -> None:
         await self.remember(replace(self.memory, posting_at=time.time(), quotes=quotes))
@@ -114,8 +125,8 @@ class Hand:
         try:
             await self.place.api.edit_comment(comment_id, body)
         except Locked:
-            await self._take_turn()
-            await self._delete(comment_id)
+            async with self._turn():
+                await self._delete(comment_id)
         else:
             await self.remember(replace(self.memory, digest=digest_in(body), quotes=quotes))
 

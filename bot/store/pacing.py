@@ -30,6 +30,7 @@ class Turn:
     wait: float
     granted: bool
     """True: write after `wait` seconds. False: ask again then."""
+    at: float = 0
 
 
 def take_turn(connection: Connection, writer: Writer, interval: float) -> Turn:
@@ -49,7 +50,12 @@ def take_turn(connection: Connection, writer: Writer, interval: float) -> Turn:
     _change(connection, writer.installation_id, next_write=at + interval)
     values = {name: getattr(writer, name) for name in ("installation_id", "repository_id", "number", "outsider")}
     connection.execute(insert(writes).values(at=at, **values))
-    return Turn(at - now, granted=True)
+    return Turn(at - now, granted=True, at=at)
+
+
+def refund(connection: Connection, writer: Writer, turn: Turn) -> None:
+    """A write that failed does not count, or a minute's outage would use up an issue's hour."""
+    connection.execute(delete(writes).where(writes.c.installation_id == writer.installation_id, writes.c.at == turn.at))
 
 
 def pause(connection: Connection, installation_id: int, seconds: float) -> None:
