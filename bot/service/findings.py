@@ -1,0 +1,34 @@
+"""What a check of a deployment says."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+
+class Health(Enum):
+    OK = "ok"
+    WARNING = "warning"
+    FAILED = "FAILED"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    health: Health
+    subject: str
+    text: str
+    fix: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """Anything short of `ok` must come with its fix."""
+
+    name: str
+
+    def ok(self, text: str) -> Finding:
+        return Finding(Health.OK, self.name, text)
+
+    def warning(self, text: str, fix: str) -> Finding:
+        return Finding(Health.WARNING, self.name, text, fix)
+
+    def failed(self, text: str, fix: str) -> Finding:
+        return Finding(Health.FAILED, self.name, text, fix)
