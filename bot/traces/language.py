@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from bot.traces.model import Frame, Stack, Version
 
@@ -23,6 +24,8 @@ class Trace:
     """What the program said just before, where the message itself says little."""
     cut_off: bool = False
     """The paste stops where frames, or the innermost ones, should follow."""
+    omitted: int = 0
+    """Stacks that were counted and not read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,3 +42,5 @@ class Language:
     versions: Callable[[Frame], Iterable[Version]]
     advice: str
     """Markdown that tells a reporter how to get the whole trace."""
+    module_of: Callable[[Frame], str | None] = attrgetter("module")
+    """What the `modules` of the frame lists are matched against."""

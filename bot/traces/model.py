@@ -58,3 +58,7 @@ class Crash:
     cut_off: bool = False
     """The paste ends before any useful frame."""
     seen: int = 1
+    omitted: int = 0
+    """Stacks beyond the limit, which were counted and not kept."""
+    recovery: int = 0
+    """How many of the telling stack's innermost frames ran after the failure."""

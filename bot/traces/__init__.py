@@ -1,0 +1,31 @@
+"""Text to crashes: unwrapping, one reader for each language, culprit and signature."""
+
+from bot.traces.folding import fold
+from bot.traces.languages import LANGUAGES, language_named
+from bot.traces.lists import FrameLists
+from bot.traces.model import Crash, Frame, Stack, Version
+from bot.traces.reading import find_crashes, holds_trace
+from bot.traces.secrets import mask
+
+PARSER_VERSION = 1
+"""Raised whenever a change here or under config/frames/ reads a stored text differently."""
+
+__all__ = [
+    "LANGUAGES",
+    "PARSER_VERSION",
+    "Crash",
+    "Frame",
+    "FrameLists",
+    "Stack",
+    "Version",
+    "advice",
+    "find_crashes",
+    "fold",
+    "holds_trace",
+    "mask",
+]
+
+
+def advice(language: str) -> str:
+    """Markdown that tells a reporter how to get the whole trace."""
+    return language_named(language).advice

@@ -1,0 +1,82 @@
+"""From one printing of a failure to a Crash: its culprit, path, signature, and what it proves."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from bot.traces.language import Language, Trace
+from bot.traces.limits import MAX_FRAMES, MAX_MESSAGE_CHARS, MAX_NAME_CHARS, MAX_STACKS
+from bot.traces.lists import LanguageLists, Role
+from bot.traces.model import Crash, Frame, Stack, Version
+from bot.traces.signature import signature
+
+MAX_VERSIONS = 100
+
+Judged = tuple[Frame, Role, str]
+
+
+def crash_of(trace: Trace, text: str, lists: LanguageLists) -> Crash:
+    stacks = tuple(_bounded(stack) for stack in trace.stacks[:MAX_STACKS])
+    message = _clipped(trace.message, MAX_MESSAGE_CHARS)
+    telling = stacks[0] if stacks else Stack(trace.type, message, ())
+    useful = _useful(telling.frames[trace.recovery :], lists)
+    named = [judged for judged in useful if judged[2]]
+    own = [judged for judged in named if judged[1] is Role.OWN]
+    blamed = own or named or useful
+    culprit = blamed[0][0] if blamed else None
+    # A chain is signed by its root cause, since a paste may start at "Caused by".
+    root = (telling.type, telling.message) if telling.type or telling.message else (trace.type, message)
+    headline = f"{root[0] or ''}: {root[1] or ''}"
+    return Crash(
+        language=lists.language.name,
+        type=trace.type,
+        message=message,
+        stacks=stacks or (telling,),
+        culprit=culprit,
+        signature=signature(lists.language.name, *root, [name for _, _, name in own or named]),
+        path=tuple(name for _, _, name in named),
+        site=blamed[0][2] or None if blamed else None,
+        text=text,
+        versions=_versions(stacks, lists.language),
+        lead=_clipped(trace.lead, MAX_MESSAGE_CHARS),
+        generic=_is_generic(headline, culprit, lists, thin=not own) or not (named or root[1] or trace.lead),
+        cut_off=trace.cut_off and not own,
+        omitted=trace.omitted + len(trace.stacks) - len(stacks),
+        recovery=trace.recovery,
+    )
+
+
+def _useful(frames: Sequence[Frame], lists: LanguageLists) -> list[Judged]:
+    judge = lists.judge
+    judged = [(frame, *judge(frame.function, frame.file, frame.module)) for frame in frames]
+    return [item for item in judged if item[1] is not Role.MACHINERY]
+
+
+def _is_generic(headline: str, culprit: Frame | None, lists: LanguageLists, *, thin: bool) -> bool:
+    """A stock message proves nothing when no frame of the program's own stands beside it."""
+    if lists.generic_messages.found_in(headline) or (thin and lists.generic_alone.found_in(headline)):
+        return True
+    return culprit is not None and lists.is_generic_site(culprit)
+
+
+def _versions(stacks: Sequence[Stack], language: Language) -> tuple[Version, ...]:
+    places = {(frame.file, frame.module): frame for stack in stacks for frame in stack.frames}
+    found = dict.fromkeys(version for frame in places.values() for version in language.versions(frame))
+    return tuple(islice(found, MAX_VERSIONS))
+
+
+def _clipped(text: str | None, limit: int) -> str | None:
+    return text[:limit] if text else None
+
+
+def _bounded(stack: Stack) -> Stack:
+    frames = [
+        frame if len(frame.function or "") <= MAX_NAME_CHARS >= len(frame.file or "") else _shortened(frame)
+        for frame in stack.frames[:MAX_FRAMES]
+    ]
+    return Stack(stack.type, _clipped(stack.message, MAX_MESSAGE_CHARS), tuple(frames))
+
+
+def _shortened(frame: Frame) -> Frame:
+    """A function is known by its start, a file by its end."""
+    file = frame.file and frame.file[-MAX_NAME_CHARS:]
+    return Frame(_clipped(frame.function, MAX_NAME_CHARS), file, frame.line, frame.module)

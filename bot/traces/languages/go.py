@@ -1,0 +1,277 @@
+"""Go: panics, fatal errors, signals, data races, and the stacks that loggers print."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from bot.traces.language import Language, Trace
+from bot.traces.languages import go_frames
+from bot.traces.languages.go_frames import LOCATION, frame_at, lone_call
+from bot.traces.languages.go_headlines import UNMISTAKABLE, Headline, entry_headline, headline_in
+from bot.traces.languages.go_stacks import Block, block_opened_by, recovery_depth, telling
+from bot.traces.model import Stack
+
+# Other lines allowed between a headline and its stack (gin prints the request there), and inside a dump.
+MAX_LINES_BEFORE_STACK = 40
+MAX_STRAY_LINES = 3
+MAX_MESSAGE_LINES = 12
+
+# What the runtime prints among its stacks: signal details, memory, registers, and notes on what it left out.
+CHATTER = re.compile(
+    r"\[signal |PC=|pc: |0x[0-9a-f]{6,}: |runtime: |stack: frame=|signal arrived |[Ff]aulting address|addr=|-{5} "
+    r"|(?:r\w{1,5}|e\w{2,5}|[cfg]s|x\d+|lr|sp|pc|fp|trap|error|oldmask|cpsr|fault) +0x[0-9a-f]+$|goroutine running on"
+    r"|\.\.\.|…|\[(?:\.\.\.|…)|<?\[?snip|\[originating from|={18}$|instruction bytes|non-Go function|\d{1,5}$"
+)
+# ...19968 goroutines elided...     left where a long dump was cut down
+ELIDED = re.compile(r"\.\.\.(\d{1,9}) goroutines elided\.\.\.$")
+# runtime: goroutine stack exceeds 1000000000-byte limit     unexpected fault address 0x0
+LEAD = re.compile(r"runtime: |unexpected fault address|runtime/cgo: |.*Assertion .* failed|\w+\(\): \w+ ")
+# TestSlow/case (29m51s)     under "running tests:"
+RUNNING_TEST = re.compile(r"((?:Test|Fuzz|Example)\w*)\S* \([\dhms.]+\)$")
+ANCHOR = re.compile(
+    r"goroutine \d+ (?:gp=|\[)|(?<![\w\"(])(?<!a )(?<!from )(?:panic|fatal error): |\[signal |created by [\w.-]+[./]|runtime stack:"
+    r"|WARNING: DATA RACE|(?<![^\s|\]>:])(?:[A-Z]:)?[\w./\\@+~!-]++(?<=\.go):\d+(?: \+0x| \(0x|\s*$)"
+    r"|(?<![^\s|\]>:])(?:panic|[\w./%~-]++(?:(?<=\.)\(\*?\w+\)[\w.]++)?)\((?:\{*0x[0-9a-f]|\.\.\.\))"
+)
+ADVICE = (
+    "Paste everything from the `panic:` or `fatal error:` line to the end of the first `goroutine` block. "
+    "If the program printed no more than this, run it again with `GOTRACEBACK=all` and keep its standard error."
+)
+
+
+class _Reader:
+    """Walks the lines that hold text. `numbers` leads back to where each stood."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        stripped = [line.strip() for line in lines]
+        self.numbers = [number for number, line in enumerate(stripped) if line]
+        self.lines = [line for line in stripped if line]
+        self.floor = 0
+        """Lines before this belong to an earlier trace."""
+
+    def traces(self) -> Iterator[Trace]:
+        index = 0
+        while index < len(self.lines):
+            trace, after = self._trace_at(index)
+            if trace:
+                yield trace
+                self.floor = after
+            index = max(after, index + 1)
+
+    def _trace_at(self, index: int) -> tuple[Trace | None, int]:
+        if headline := headline_in(self.lines[index]):
+            return self._announced(index, headline)
+        if not self._opens_stack(index):
+            return None, index
+        dump = _Dump(self.lines, index)
+        if not self._stands_alone(dump, index):
+            return None, dump.end
+        start, logged = self._entry_before(index, dump.blocks[0])
+        return self._trace(start, dump.end, [logged] if logged else [], dump), dump.end
+
+    def _opens_stack(self, index: int) -> bool:
+        return bool(block_opened_by(self.lines[index]) or frame_at(self.lines, index, index + 1))
+
+    def _announced(self, start: int, first: Headline) -> tuple[Trace | None, int]:
+        """A headline, the panics that it led to, and the stacks under them."""
+        headlines, said, end, index = [first], list[str](), start + 1, start + 1
+        while index < len(self.lines) and len(said) <= MAX_LINES_BEFORE_STACK:
+            line = self.lines[index]
+            if self._opens_stack(index):
+                dump = _Dump(self.lines, index)
+                if not (index == end or dump.is_convincing):
+                    break
+                headlines[0] = _completed(first, said, self.lines[start + 1 : index])
+                return self._trace(start, dump.end, headlines, dump, said), dump.end
+            if nested := headline_in(line):
+                if not self._follows_from(headlines, nested, index, adjacent=index == end):
+                    break
+                headlines.append(nested)
+            elif not CHATTER.match(line):
+                said.append(line)
+            end = index + 1 if nested or (index == end and line.startswith(("[signal ", "PC=", "runtime: "))) else end
+            index += 1
+        return (self._trace(start, end, headlines, None) if self._is_certain(first, start, end) else None), end
+
+    def _follows_from(self, earlier: Sequence[Headline], nested: Headline, index: int, *, adjacent: bool) -> bool:
+        """The runtime lists the panics in flight one under another."""
+        if nested.logged or earlier[0].logged or len(earlier) > MAX_MESSAGE_LINES:
+            return False
+        return adjacent or "[recovered" in self.lines[index - 1]
+
+    def _is_certain(self, headline: Headline, start: int, end: int) -> bool:
+        """With no stack under it, a headline must be Go's beyond doubt, and printed rather than talked about."""
+        line = self.lines[start]
+        if headline.logged:
+            return ("Observed a panic" in line or "panic serving" in line) and entry_headline(line) is not None
+        if any(other.startswith(("[signal ", "PC=")) or "[recovered" in other for other in self.lines[start:end]):
+            return True
+        return headline.type in ("panic", "fatal error") and bool(UNMISTAKABLE.match(headline.message or ""))
+
+    def _stands_alone(self, dump: "_Dump", index: int) -> bool:
+        """After a crash, goroutines that only wait are the rest of its dump."""
+        if not dump.is_convincing:
+            return False
+        first = dump.blocks[0]
+        if first.state is None and len(dump.blocks) > 1 and not recovery_depth(first.frames):
+            first = dump.blocks[1]
+        return not self.floor or (first.is_active and first.state != "syscall") or first.state == "system"
+
+    def _entry_before(self, index: int, block: Block) -> tuple[int, Headline | None]:
+        """A logged stack says why in the line above it: a log entry, or the text of a wrapped error."""
+        if index <= self.floor:
+            return index, None
+        line = self.lines[index - 1]
+        if line.startswith("runtime error: "):
+            return index - 1, Headline("panic", line, logged=True)
+        printed_by_runtime = block.state is not None and not any("debug." in name for name in block.functions[:1])
+        if not printed_by_runtime and (entry := entry_headline(line)):
+            return index - 1, entry
+        bare = block.state is None and "(" not in self.lines[index].replace(".(", "") and block.frames[0].function
+        if bare and not line.endswith(":") and not CHATTER.match(line) and self._touches(index - 1):
+            return index - 1, Headline(None, line, logged=True)
+        return index, None
+
+    def _touches(self, index: int) -> bool:
+        """No more blank lines follow this line than follow the next, which may be double-spaced."""
+        first, second, third = (self.numbers[min(index + step, len(self.numbers) - 1)] for step in range(3))
+        return second - first <= third - second
+
+    def _trace(
+        self, start: int, end: int, headlines: Sequence[Headline], dump: "_Dump | None", said: Sequence[str] = ()
+    ) -> Trace:
+        first = headlines[0] if headlines else Headline(None, None)
+        blocks = dump.blocks if dump else [Block()]
+        tests = [match[1] for line in said if (match := RUNNING_TEST.match(line))]
+        chosen = telling(blocks, first.message or "", tests)
+        stacks = [Stack(first.type, first.message, tuple(chosen.frames))]
+        stacks += [Stack(later.type, later.message, ()) for later in dict.fromkeys(headlines) if later != first]
+        stacks += [Stack(None, None, tuple(block.frames)) for block in blocks if block is not chosen and block.frames]
+        lead_start = self._lead_start(start) if first.type and not first.logged else start
+        return Trace(
+            self.numbers[lead_start],
+            self.numbers[end - 1] + 1,
+            first.type,
+            first.message,
+            stacks,
+            recovery=recovery_depth(chosen.frames),
+            lead="\n".join(self.lines[lead_start:start]) or None,
+            cut_off=_is_cut_off(first, chosen, blocks),
+            omitted=dump.omitted if dump else 0,
+        )
+
+    def _lead_start(self, start: int) -> int:
+        floor = max(self.floor, start - 4)
+        while start > floor and LEAD.match(self.lines[start - 1][:300]):
+            start -= 1
+        return start
+
+
+def _completed(headline: Headline, said: Sequence[str], between: Sequence[str]) -> Headline:
+    """A panic's value may run over several lines; gin prints it last, after the request."""
+    if not said:
+        return headline
+    if headline.message is None:
+        return Headline(headline.type, said[-1] if headline.logged else "\n".join(said), headline.logged)
+    if headline.type != "panic" or headline.logged or len(said) > MAX_MESSAGE_LINES:
+        return headline
+    rest = [line for line, expected in zip(said, between, strict=False) if line == expected]
+    return Headline(headline.type, "\n".join([headline.message, *rest]).removesuffix(" [recovered]"))
+
+
+def _is_cut_off(headline: Headline, chosen: Block, blocks: Sequence[Block]) -> bool:
+    """The runtime always prints a stack to its root. A logger may print none, or only the top of one."""
+    if not chosen.frames:
+        return not headline.logged or chosen.state is not None
+    if len(chosen.frames) <= recovery_depth(chosen.frames):
+        return True
+    if (headline.message or "").startswith("test timed out"):
+        return "testing.tRunner" not in chosen.functions and not blocks[-1].is_whole
+    return chosen.state is not None and chosen is blocks[-1] and not chosen.is_whole
+
+
+class _Dump:
+    """The run of stacks that starts at a line."""
+
+    def __init__(self, lines: Sequence[str], start: int) -> None:
+        self.lines = lines
+        self.blocks: list[Block] = []
+        self.end = start
+        self.omitted = 0
+        self._ids: set[str] = set()
+        self._has_offsets = False
+        index, strays = start, 0
+        while index < len(lines) and strays <= MAX_STRAY_LINES:
+            after = self._take(index, strays)
+            if after is None:
+                break
+            if after > index:
+                index = self.end = after
+                strays = 0
+            else:
+                strays += not CHATTER.match(lines[index])
+                index += 1
+
+    def _take(self, index: int, strays: int) -> int | None:
+        """The index after what was read there: the same for a stray line, None where another trace starts."""
+        line = self.lines[index]
+        if found := frame_at(self.lines, index, index + 1):
+            if not self.blocks:
+                self.blocks.append(Block())
+            elif self.blocks[-1].has_creator or (
+                strays and (self.blocks[-1].state is None or self.blocks[-1].is_whole)
+            ):
+                return None if self.blocks[-1].state is None or self.blocks[-1].is_active else index
+            self.blocks[-1].frames.append(found[0])
+            self._has_offsets |= "0x" in self.lines[found[1]] or "0x" in line
+            return found[1] + 1
+        if block := block_opened_by(line):
+            return index + 1 if self._admits(block, strays) else None
+        if line.startswith("created by ") and self.blocks:
+            self.blocks[-1].has_creator = True
+            return index + 1 + bool(index + 1 < len(self.lines) and LOCATION.match(self.lines[index + 1]))
+        if elided := ELIDED.match(line):
+            self.omitted += int(elided[1])
+            return index + 1
+        if not strays and self.blocks and not self.blocks[-1].has_creator and (call := lone_call(line)):
+            self.blocks[-1].frames.append(call)
+            return index + 1
+        return None if headline_in(line) else index
+
+    def _admits(self, block: Block, strays: int) -> bool:
+        """A goroutine is printed once in a dump, and the running one starts it."""
+        if block.id in self._ids or (strays and self.blocks and block.state == "running"):
+            return False
+        if block.id and block.id != "0":
+            self._ids.add(block.id)
+        self.blocks.append(block)
+        return True
+
+    @property
+    def is_convincing(self) -> bool:
+        """A list of `file.go:12` lines could be anything; a stack has a header, offsets, calls, or the runtime."""
+        frames = [frame for block in self.blocks for frame in block.frames]
+        if not frames:
+            return False
+        if any(block.state is not None for block in self.blocks):
+            return True
+        located = [frame for frame in frames if (frame.file or "").endswith(".go")]
+        if len(frames) < 2 or not located:
+            return False
+        called = sum(bool(frame.function) for frame in located) > 1
+        return self._has_offsets or called or any("/runtime/" in (frame.file or "") for frame in frames)
+
+
+def read(lines: Sequence[str]) -> Iterator[Trace]:
+    return _Reader(lines).traces()
+
+
+LANGUAGE = Language(
+    name="go",
+    hints=(".go:", "goroutine ", "panic: ", "fatal error: ", "throw: ", "Observed a panic", "panic serving", "PC="),
+    anchor=ANCHOR,
+    read=read,
+    stable_name=go_frames.stable_name,
+    versions=go_frames.versions,
+    advice=ADVICE,
+    module_of=go_frames.package_of,
+)

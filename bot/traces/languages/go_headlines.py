@@ -1,0 +1,81 @@
+"""The lines with which Go programs announce a failure."""
+
+import re
+from dataclasses import dataclass
+
+from bot.traces.entries import fields
+
+# panic: boom [recovered]     fatal error: concurrent map writes     throw: out of memory (before Go 1.1)
+RUNTIME = re.compile(r"(panic|fatal error|throw): +(.*)")
+# panic: boom [recovered, repanicked]
+RECOVERED = re.compile(r" *\[recovered(?:, \w+)?\]$")
+# SIGSEGV: segmentation violation     Exception 0xc0000005 0x0 0x8 0x7ff8
+SIGNAL = re.compile(r"(SIG[A-Z]{3,6}): ([a-z][a-z /-]{2,40})$|(Exception) (0x[0-9a-f]{8})\b")
+# http: panic serving 10.0.0.1:5044: boom     Observed a panic in reconciler: boom     [Recovery] panic recovered:
+LOGGED = re.compile(
+    r"(?:http2?: panic serving \S+:|Observed a panic(?: in \w+)?:|panic'd on [A-Z]+ \S+:|\[PANIC RECOVER\]"
+    r"|(?i:panic recovered:|recovered from (?:a )?panic:|recovered panic:|caught panic:)|PANIC:|\bpanic:) *(.*)"
+)
+# "invalid memory address" (runtime error: invalid memory address)     klog prints the value twice
+PRINTED_TWICE = re.compile(r'(?:"(?:[^"\\]|\\.)*+"|&?[\w.]+\{.*?\}|\(.*?\)\(0x[0-9a-f]+\)) \((.*?)\)?$')
+# 2024-05-18T03:46:37Z ERROR ...     E0213 20:21:42.098176 1 log.go:9] ...     2024/05/18 03:46:37 ...
+LOG_ENTRY = re.compile(
+    r"(?:.{0,60}?\b(?:ERROR|FATAL|D?PANIC|WARN|error(?=\t)|fatal(?=\t))\b[\]:]?|[EFW]\d{4} [\d:.]+ +\d+ \S+\]"
+    r"|\d{4}/\d\d/\d\d [\d:.]+)\s+(.+)"
+)
+# What only the Go runtime says. Other programs print "panic:" and "fatal error:" too.
+UNMISTAKABLE = re.compile(
+    r"runtime error: |interface conversion: |assignment to entry in nil map|(?:send on|close of) (?:closed|nil) channel"
+    r"|concurrent map |all goroutines are asleep|unexpected signal during runtime|sync: |reflect[:.]|checkptr: "
+    r"|test timed out after|runtime: |unaligned 64-bit"
+)
+# Compilers say "fatal error: zlib.h: No such file or directory".
+COMPILER = re.compile(r"No such file or directory$|file not found|too many errors|error in backend")
+
+
+@dataclass(frozen=True, slots=True)
+class Headline:
+    type: str | None
+    message: str | None
+    logged: bool = False
+    """A logger printed it, and the program may have carried on."""
+
+
+def headline_in(line: str) -> Headline | None:
+    if match := RUNTIME.match(line):
+        kind = "panic" if match[1] == "panic" else "fatal error"
+        return None if kind != "panic" and COMPILER.search(line) else Headline(kind, _value(match[2]))
+    if line == "WARNING: DATA RACE":
+        return Headline("data race", "DATA RACE")
+    if match := SIGNAL.match(line):
+        return Headline(match[1] or match[3], match[2] or match[4])
+    if line.startswith("error: unexpected signal"):  # The first word was lost in copying.
+        return Headline("fatal error", line.removeprefix("error: "))
+    return _logged_panic(line) if "anic" in line or "ANIC" in line else None
+
+
+def _logged_panic(line: str) -> Headline | None:
+    said = fields(line)
+    if "panic" in said:
+        return Headline("panic", _value(said["panic"]), logged=True)
+    match = LOGGED.search(said.get("msg") or said.get("message") or line)
+    return match and Headline("panic", _value(match[1]), logged=True)
+
+
+def _value(text: str) -> str | None:
+    text = RECOVERED.sub("", text.strip()) if text.rstrip().endswith("]") else text.strip()
+    twice = PRINTED_TWICE.match(text[:1000]) if " (" in text else None
+    return (twice[1] if twice else text) or None
+
+
+def entry_headline(line: str) -> Headline | None:
+    """The log entry that a logged stack belongs to: what it says, then its error."""
+    said, entry = fields(line), LOG_ENTRY.match(line)
+    error = said.get("error") or said.get("err") or said.get("reason")
+    if error and error.startswith("runtime error: "):
+        return Headline("panic", error, logged=True)
+    if not said and not entry:
+        return None
+    words = said.get("msg") or said.get("message") or (entry and entry[1].partition('{"')[0].partition(' err="')[0])
+    message = ": ".join(" ".join(part.split()) for part in (words, error) if part and part.strip())
+    return Headline(None, message or None, logged=True)

@@ -1,0 +1,73 @@
+"""Taking off what terminals, Markdown and HTML put around a trace. Each step runs only if its mark is there."""
+
+import html
+import re
+
+# ESC[31m, ESC]8;;link BEL, and the same after the escape was lost or spelled out: ^[[0m, #033[0m, \x1b[0m, [0m
+COLOUR = re.compile(
+    r"\x1b(?:\[[0-?]{0,40}[ -/]?[@-~]|\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)|\([AB0])"
+    r"|(?:\^\[|[#\\]033|\\x1[bB]|\\u001[bB]|\\e|[␛←\ufffd])\[[\d;]{0,40}[mK]"
+)
+BARE_COLOUR = re.compile(r"\[\d{1,3}(?:;\d{1,3}){0,6}m")
+CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
+ODD_BREAK = re.compile("[\x85\u2028\u2029]")
+SURROGATE = re.compile("[\ud800-\udfff]")
+ASCII_CONTROLS = bytes([*range(9), *range(11, 32), 127])
+BLOCK_TAG = re.compile(r"</?(?:pre|details|summary|p|br|div|blockquote|li|ul|td|tr)(?: [^<>\n]{0,300})? ?/?>", re.I)
+INLINE_TAG = re.compile(r"</?(?:code|b|i|em|strong|span|font|tt|samp|a(?= href|>))(?: [^<>\n]{0,500})?>")
+LINE_BREAK = re.compile(r"<br ?/?>\n?", re.I)
+ENTITY = re.compile(r"&(?:amp;)?(?:lt|gt|quot|amp|apos|nbsp|#\d{1,6}|#x[0-9a-fA-F]{1,5});")
+# testing.go:[178](https://github.com/o/r/runs/1#step:4:178)8     [<ipython-input-1>](https://localhost:8080/#)
+LINK = re.compile(r"\[([^\[\]\n]{1,400})\]\((?:https?|file|vscode[\w-]*):[^\s()]{0,600}\)")
+# ```go, ~~~, and Jira's {code:java} and {noformat}
+FENCE = re.compile(
+    r"(?:```+|~~~~*(?![~^]))(?:[ \t]?[\w+#-]{1,20}(?=[ \t]*$))?|\{(?:code(?::[^}\n]{0,80})?|noformat|quote)\}", re.M
+)
+# > > quoted
+QUOTE = re.compile(r"^ {0,3}>(?: ?>)*+(?: |$|(?=\S))", re.M)
+
+
+def plain_characters(text: str) -> str:
+    """Only tabs, newlines and printable characters, with ordinary spaces."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if ("[" in text and ("\x1b" in text or "[0" in text or "[3" in text or "[m" in text)) or "\x1b" in text:
+        text = COLOUR.sub("", text)
+        if "[0m" in text or "[39m" in text:
+            text = BARE_COLOUR.sub("", text)
+    if text.isascii():
+        return text.encode().translate(None, ASCII_CONTROLS).decode()
+    return SURROGATE.sub("\ufffd", CONTROL.sub("", ODD_SPACE.sub(" ", ODD_BREAK.sub("\n", text))))
+
+
+def without_markup(text: str) -> str:
+    """Fences and block tags become blank lines; links, entities and quotes become their text."""
+    text = plain_characters(text)
+    if "#01" in text:
+        text = _without_syslog_escapes(text)
+    if "</" in text or "<br" in text or "<pre" in text or "<code" in text:
+        text = BLOCK_TAG.sub("\n", INLINE_TAG.sub("", LINE_BREAK.sub("\n", text)))
+    if "&" in text and ENTITY.search(text):
+        text = plain_characters(ENTITY.sub(lambda entity: html.unescape(html.unescape(entity[0])), text))
+    if "](" in text:
+        text = LINK.sub(r"\1", text)
+    if "\n>" in text or text.startswith(">") or " > " in text:
+        text = QUOTE.sub("", text)
+    if "```" in text or "~~~" in text or "{code" in text or "{noformat" in text:
+        text = FENCE.sub(_for_fence, text)
+    return text
+
+
+def _for_fence(fence: re.Match[str]) -> str:
+    """Tildes inside a line underline code; backticks there open or close a block."""
+    text, start, end = fence.string, fence.start(), fence.end()
+    opens_line, ends_line = text[start - 1 : start] in ("", "\n"), text[end : end + 1] in ("", "\n")
+    if fence[0][0] == "~" and not (opens_line and ends_line):
+        return fence[0]
+    return "" if opens_line and ends_line else "\n"
+
+
+def _without_syslog_escapes(text: str) -> str:
+    """A tombstone numbers its frames `#011 pc`, so that stays."""
+    return re.sub(r"#01([125])(?! +pc )", lambda code: {"1": "\t", "2": "\n", "5": ""}[code[1]], text)

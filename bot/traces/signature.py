@@ -1,0 +1,37 @@
+"""The short hash that names a crash, and the form of a message that it is made from."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+SIGNED_FRAMES = 3
+# With frames to tell crashes apart, the start of a message is enough, and its tail is often the user's data.
+WORDS_BESIDE_FRAMES = 8
+WORDS_ALONE = 40
+
+# 'name', "name", `name`
+QUOTED = re.compile(r"""(?<!\w)(?:'[^']{0,200}'|"[^"]{0,200}"|`[^`']{0,200}[`'])(?!\w)""")
+# /home/me/app.db, C:\Users\me, https://example.com/a, 0xc000012345, 10.0.0.1:80, worker-7f9c, me@example.com
+VARYING = re.compile(r"[/\\@\d]|^[a-f]{8,}$")
+TOKEN = re.compile(r"""[^\s()\[\]{}<>,;='"`]+""")
+WORD = re.compile(r"\w+")
+
+
+@lru_cache(maxsize=2048)
+def message_words(message: str | None, *, quoted: bool = True) -> tuple[str, ...]:
+    """The words of a message's first line, without the numbers, addresses and paths that vary from run to run."""
+    line = (message or "").strip().partition("\n")[0][:600]
+    tokens = TOKEN.findall(line if quoted else QUOTED.sub(" ", line))
+    return tuple(WORD.findall(" ".join(token for token in tokens if not VARYING.search(token))))
+
+
+def signature(language: str, kind: str | None, message: str | None, names: Sequence[str]) -> str:
+    """`names` are the stable names from the culprit outward. Few count, so that a cut-off paste signs the same."""
+    frames = list(dict.fromkeys(names))[:SIGNED_FRAMES]
+    if len(frames) > 1:
+        words = message_words(message, quoted=False)[:WORDS_BESIDE_FRAMES]
+    else:
+        words = message_words(message)[:WORDS_ALONE]
+    parts = (language, kind or "", " ".join(words), *frames)
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:12]
