@@ -51,6 +51,7 @@ rules:
               at fs.js:36:5
               at req_ (/srv/ledger/node_modules/natives/index.js:143:24)
               at Object.<anonymous> (/srv/ledger/node_modules/graceful-fs/fs.js:1:37)
+        - "ReferenceError: primordials is not defined"
       rejects:
         - |
           ReferenceError: primordials is not defined

@@ -23,6 +23,7 @@ rules:
             File "/srv/env/lib/python3.12/site-packages/pkg_resources/__init__.py", line 2191, in <module>
               register_finder(pkgutil.ImpImporter, find_on_path)
           AttributeError: module 'pkgutil' has no attribute 'ImpImporter'. Did you mean: 'zipimporter'?
+        - "AttributeError: module 'pkgutil' has no attribute 'ImpImporter'"
       rejects:
         - |
           Traceback (most recent call last):
@@ -136,6 +137,7 @@ rules:
             File "/srv/env/lib/python3.9/site-packages/openai/_base_client.py", line 755, in __init__
               super().__init__(**kwargs)
           TypeError: __init__() got an unexpected keyword argument 'proxies'
+        - "TypeError: Client.__init__() got an unexpected keyword argument 'proxies'"
       rejects:
         - |
           Traceback (most recent call last):
