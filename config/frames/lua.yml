@@ -9,6 +9,8 @@ standard:
   files:
     # Functions written in C: Lua's own and its host's.
     - ["^[C]", "^[builtin*"]
+    # Neovim's table and string helpers and `vim.validate`, which fail on what their caller passed.
+    - ["vim/shared.lua", "vim/_core/shared.lua"]
 
 generic:
   messages:

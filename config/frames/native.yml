@@ -13,6 +13,9 @@ machinery:
     - ["^std::__throw_*", "^_Unwind_*", "^abort_message", "^demangling_terminate_handler", "^default_terminate*"]
     - ["^__exceptionPreprocess", "^objc_exception_*", "^_objc_terminate", "^+[NSException raise*", "^-[NSException raise*"]
     - ["^___forwarding___", "^_CF_forwarding_prep_0", "^*doesNotRecognizeSelector:]", "^_assertionFailure", "^_swift_runtime_on_report"]
+    # A Rust panic, seen from a debugger.
+    - ["^rust_panic*", "^rust_fail", "^rust_begin_unwind", "^std::panicking::*", "^core::panicking::*", "^upcall_*"]
+    - ["^rt::unwind::*", "^unwind::*", "^rust_task::*", "^_ZN9rust_task*"]
     # Sanitizers.
     - ["^__asan*", "^__sanitizer*", "^__ubsan*", "^__tsan*", "^__lsan*", "^__msan*", "^__interceptor_*"]
     # Libraries that log and abort for their caller: GLib, glog, Qt, LLVM, Node, V8 and Android.

@@ -43,9 +43,9 @@ UNMISTAKABLE = re.compile(
     r"(?:Unhandled [Ee]xception[.:] ++[A-Z]\w*+|System)(?:\.\w++)++(?<=Exception)(?: \(\w++\))?: \S"
 )
 # --- End of inner exception stack trace ---, in any language; not --- End of stack trace from previous location ---
-INNER_END = re.compile(
-    r"(?i)---.{0,80}?(?:inner|intern|внутрен|内部|內部|내부|wewn|vnitř|iç özel|\binre\b|indre)|Inner Exception"
-)
+INNER_END = re.compile(r"(?i)---.{0,80}?(?:inner|intern|внутрен|内部|內部|내부|wewn|vnitř|iç özel|\binre\b|indre)")
+# ---> (Inner Exception #1); and the wrappers that the event log and ASP.NET print after the root cause
+FURTHER = re.compile(r"---> \(|Exception Info: |\[\w++(?<=Exception)")
 # Cart.<Total>d__4.MoveNext, Cart.<>c__DisplayClass3_0.<Total>b__0, Cart+<Total>d__4.MoveNext
 STATE_MACHINE = re.compile(r"[.+/]<++(\w++|Main>\$)[^.]*+\.MoveNext$")
 GENERATED = re.compile(
@@ -56,6 +56,24 @@ MESSAGE_LINES = 20
 
 def read(lines: Sequence[str]) -> Iterator[Trace]:
     """The headline lists exceptions outermost first; their frames follow innermost first."""
+    reports: list[tuple[list[Part], Part]] = []
+    floor = 0
+    for group in _groups(lines):
+        chain = _named(lines, group, floor)
+        gap = between(lines, floor, min(part.start for part in chain) + 1, 3) if reports else None
+        if gap and FURTHER.match(gap[-1]):
+            reports[-1][0].extend(chain)
+        elif _is_a_crash(lines, chain, group):
+            reports.append((chain, root_cause(chain)))
+        floor = group[-1].end
+    for chain, telling in reports:
+        yield trace_of(chain, telling)
+    if not reports:
+        yield from _headlines_alone(lines)
+
+
+def _groups(lines: Sequence[str]) -> list[list[Part]]:
+    """The runs of frames under each headline."""
     groups: list[list[Part]] = []
     for part in runs(lines, _frames(lines), 3, _divides):
         gap = between(lines, groups[-1][-1].end, part.start, 2) if groups else None
@@ -63,15 +81,7 @@ def read(lines: Sequence[str]) -> Iterator[Trace]:
             groups[-1].append(part)
         else:
             groups.append([part])
-    floor, found = 0, False
-    for group in groups:
-        chain = _named(lines, group, floor)
-        floor = group[-1].end
-        if _is_a_crash(lines, chain, group):
-            found = True
-            yield trace_of(chain, root_cause(chain))
-    if not found:
-        yield from _headlines_alone(lines)
+    return groups
 
 
 def _frames(lines: Sequence[str]) -> Iterator[tuple[int, Frame]]:
@@ -114,7 +124,7 @@ def _headline(lines: Sequence[str], first: int, floor: int) -> list[Part]:
     for index, text in above(lines, first, MESSAGE_LINES, floor):
         found = [_exception(piece, index) for piece in text.split("---> ")[:32]]
         chain[:0] = filter(None, found)
-        if found[0]:
+        if found[0] or text.startswith("---> ("):
             break
     return chain
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.traces.language import Language, Trace
 from bot.traces.languages.reading import (
+    PATH,
     Part,
     above,
     between,
@@ -23,13 +24,13 @@ TITLE = "stack traceback:"
 _CHUNK = r'\[string "[^\n]{0,200}?"\]|\[C\]|\[builtin#\d++\]'
 # .../shop/cart.lua:4: in function 'total'; [C]: in ?; cart.lua:9: in function <cart.lua:7>; [C]: at 0x0104
 CALL = re.compile(
-    rf"(?P<file>{_CHUNK}|(?:[A-Za-z]:)?[^:]{{1,300}}+)(?::(?P<line>-?\d{{1,9}}))?: (?:at 0x|in (?:(?P<main>main chunk)|\?"
+    rf"(?P<file>{_CHUNK}|{PATH})(?::(?P<line>-?\d{{1,9}}))?: (?:at 0x|in (?:(?P<main>main chunk)|\?"
     r"|(?:function|local|upvalue|method|field|global|metamethod|hook|for iterator) (?:['`‘](?P<name>[^'’]{0,200}+)|<|$)"
     r"|function$))"
 )
 # cart.lua:4: , the place that `error` puts before a message
 PLACE = re.compile(
-    rf"(?<![^\s:'\"])(?P<file>{_CHUNK}|(?:[A-Za-z]:)?[^\s:]{{1,300}}+(?<!\d)):(?P<line>\d{{1,9}}):(?: |$)"
+    rf"(?<![^\s:'\"])(?P<file>{_CHUNK}|(?:[A-Za-z]:)?[^\s:'\"]{{1,300}}+(?<!\d)):(?P<line>\d{{1,9}}):(?: (?!in function|in main)|$)"
 )
 # E5108: Error executing lua, Error executing vim.schedule lua callback:, lua5.4:
 HOST = re.compile(
@@ -54,7 +55,7 @@ def read(lines: Sequence[str]) -> Iterator[Trace]:
     for chain in chains:
         yield trace_of(chain, chain[0])
     if not chains:
-        yield from _headlines_alone(lines)
+        yield from _cut_off(lines) or _headlines_alone(lines)
 
 
 def _frames(lines: Sequence[str]) -> Iterator[tuple[int, Frame]]:
@@ -83,6 +84,19 @@ def _message(text: str) -> tuple[str, Frame | None]:
         return text[places[-1].end() :], Frame(None, places[-1]["file"], int(places[-1]["line"]))
     hosts = list(HOST.finditer(text))
     return text[hosts[-1].end() :].strip() if hosts else text, None
+
+
+def _cut_off(lines: Sequence[str]) -> list[Trace]:
+    """Errors whose traceback has its title and no frame."""
+    traces: list[Trace] = []
+    for index in lines_with(lines, TITLE):
+        part = Part(index, index + 1)
+        if trim(lines[index]) == TITLE:
+            _name(lines, part, traces[-1].end if traces else 0)
+        if part.type:
+            part.frames = list(filter(None, [_message(trim(lines[part.start]))[1]]))
+            traces.append(trace_of([part], part, cut_off=True))
+    return traces
 
 
 def _headlines_alone(lines: Sequence[str]) -> Iterator[Trace]:

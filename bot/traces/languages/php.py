@@ -87,7 +87,7 @@ def _calls(lines: Sequence[str]) -> list[tuple[Part, list[Frame]]]:
     found = []
     for part, matches in stacks:
         calls = matches[::-1] if matches[0].re is XDEBUG else matches
-        part.frames = [Frame(call["name"] or "{main}") for call in calls]
+        part.frames = [Frame((call["name"] or "{main}").replace("\\\\", "\\")) for call in calls]
         found.append((part, [Frame(None, call["file"], number_in(call["line"])) for call in calls]))
     return found
 
@@ -143,7 +143,7 @@ def _headlines_alone(lines: Sequence[str]) -> Iterator[Trace]:
 
 def stable_name(frame: Frame) -> str:
     """The function without generated parts. Code at a file's top level is known by the file."""
-    name = (frame.function or "").replace("\\\\", "\\")
+    name = frame.function or ""
     if name in ("", "{main}", "require", "require_once", "include", "include_once"):
         return base_name(frame.file)
     return GENERATED.sub("", name).replace("->", "::")

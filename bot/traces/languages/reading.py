@@ -9,6 +9,9 @@ from bot.traces.model import Frame, Stack, Version
 LONGEST_LINE = 4000
 """No pattern sees more of a line than this."""
 
+# cart.lua, C:\Program Files (x86)\Shop\cart.rb. A space counts only after a slash, so a log's prefix is no part of it.
+PATH = r"(?:[A-Za-z]:)?(?:[^\s:|/\\]{0,100}+[/\\][^\s:|]{0,300}+(?: [^\s:|/.\[][^\s:|]{0,300}+){0,4}+|[^\s:|]{1,300}+)"
+
 
 @dataclass(slots=True)
 class Part:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.traces.language import Language, Trace
 from bot.traces.languages.reading import (
+    PATH,
     Part,
     above,
     base_name,
@@ -23,14 +24,17 @@ from bot.traces.model import Frame, Version
 # On a report's first line, the message follows. Markdown may have eaten the backtick.
 CALL = re.compile(
     r"(?:(?P<countdown>\d{1,4}): )?(?P<from>from )?(?:# |[\[\"]{1,2})?"
-    r"(?P<file><internal:[^>]{1,300}+>|(?:[\w-]++ \([\w.]++\) )?(?:[A-Za-z]:)?[^:\s]{1,300}+(?: [^:\s/]{1,40}+/[^:\s]{0,300}+)?)"
+    rf"(?P<file><internal:[^>]{{1,300}}+>|(?:[\w-]++ \([\w.]++\) )?{PATH})"
     r":(?P<line>\d{1,9}+)(?::in [`'‘]?(?P<name>[^'’`]{1,200}+)['’`])?(?:: (?P<said>.*)|[\",\]]{0,3}$)"
 )
+# line 4 of [PROJECT_ROOT]/app/cart.rb: total, from Honeybadger
+REPORTED_CALL = re.compile(r"line (\d{1,9}) of (\S{1,300}+(?<=rb:)) (.{1,200})")
 _CLASS = r"[A-Z]\w*+(?:::[A-Z]\w*+)*+"
 # no cart (Shop::Missing)
 CLASS_LAST = re.compile(rf" ?\(({_CLASS})\)$")
 # Shop::Missing: no cart; Shop::Missing (no cart):; #<Shop::Missing: no cart>; NameError - no cart:
 CLASS_FIRST = re.compile(rf"(?<![\w:])(?P<type>{_CLASS})(?:: ++(?P<plain>.*)| \((?P<rails>.*)| - (?P<dashed>.*)|:$)")
+CLASS_START = re.compile(r"(?<![\w:])[A-Z][a-zA-Z]")
 ERROR_CLASS = re.compile(r"::|(?:Error|Exception)$")
 # uninitialized constant Shop::Cart (NameError), which only Ruby prints
 UNMISTAKABLE = re.compile(
@@ -90,8 +94,10 @@ def _parts(lines: Sequence[str]) -> list[tuple[Part, bool]]:
 
 
 def _calls(lines: Sequence[str]) -> Iterator[tuple[int, re.Match[str]]]:
-    for index in lines_with(lines, ":in ", ".rb:"):
-        match = CALL.match(trim(lines[index]))
+    for index in lines_with(lines, ":in ", "rb:"):
+        text = trim(lines[index])
+        reported = REPORTED_CALL.match(text)
+        match = CALL.match(f"{reported[2]}{reported[1]}:in '{reported[3]}'" if reported else text)
         if match and (match["name"] or match["file"].endswith(".rb")):
             said = match["said"]
             if (
@@ -130,7 +136,7 @@ def _name(lines: Sequence[str], part: Part, floor: int) -> None:
 def _headline(text: str) -> tuple[str, str] | None:
     if (named := CLASS_LAST.search(text)) and ERROR_CLASS.search(named[1]):
         return named[1], text[: named.start()]
-    for match in (CLASS_FIRST.match(text, start.start()) for start in list(re.finditer(r"\b[A-Z]", text[:200]))):
+    for match in (CLASS_FIRST.match(text, start.start()) for start in CLASS_START.finditer(text, 0, 200)):
         if match and ERROR_CLASS.search(match["type"]) and match["type"] != "Error":
             rails, dashed = (match["rails"] or "").removesuffix(":").removesuffix(")"), match["dashed"] or ""
             plain = (match["plain"] or "").removesuffix(">") if "#<" in text[: match.start()] else match["plain"]

@@ -5,6 +5,8 @@ import re
 # _ZN8titanium13TypeConverter7convertEP8_jobject
 MANGLED = re.compile(r"_?_Z(N?)[KVL]?(St)?")
 LENGTH = re.compile(r"L?(\d{1,3})")
+# Rust's ::h736a41a5d4519ff6, its older suffixes, and the [1a2b3c] after a crate's name
+RUST_HASH = re.compile(r"::h?_?[0-9a-f]{14,}+.*|::h\d{8,}+.*|::v\d++\.\d.*|\[[0-9a-f]{4,16}\]|\.llvm\.\d++|::_\d.*")
 BRACKET = re.compile(r"->|[<>]")
 
 
@@ -25,6 +27,8 @@ def without_generics(name: str) -> str:
     """`vector<pair<A, B>>::at` is `vector::at`."""
     if "<" not in name:
         return name
+    if ">" not in name:
+        return name.partition("<")[0]
     kept, depth, position = [], 0, 0
     for bracket in BRACKET.finditer(name):
         if bracket[0] == "<":

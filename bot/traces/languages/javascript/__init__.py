@@ -27,7 +27,8 @@ HEADLINE = re.compile(
 ANY_NAME = re.compile(r"(?:Uncaught )?(?P<type>[A-Z][a-z][\w$.]{1,80}+)(?P<code> \[\w++\])?: (?P<message>.+)")
 # Headlines that only JavaScript prints, which are crashes even without frames.
 UNMISTAKABLE = re.compile(
-    r"Uncaught (?:\(in promise\) )?\w*Error: \S|ReferenceError: (?:\S++ is not defined|Can't find variable)"
+    r"Uncaught (?:\(in promise\) )?(?:Type|Reference|Range|Syntax)?Error: (?!.*\.(?:php|lua)\b)\S"
+    r"|ReferenceError: (?:\S++ is not defined|Can't find variable)"
     r"|TypeError: (?:Cannot (?:read|set|destructure) propert|.{1,120}? is not (?:a function|a constructor|an object))"
     r"|RangeError: Maximum call stack|\w*Error \[ERR_\w++\]: |Error: (?:Cannot find module '|error:[0-9A-F]{8}:)"
 )

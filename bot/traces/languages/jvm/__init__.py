@@ -27,6 +27,7 @@ THREAD = re.compile(r'"[^"]{1,200}+"(?::$|[^"]{0,60}?(?:prio=|tid=|Id=|#\d))|jav
 MESSAGE_LINES = 40
 STRAY_LINES = 3
 LINES_BEFORE_A_CAUSE = 12
+LINES_BETWEEN_THREADS = 60
 
 
 @dataclass(slots=True)
@@ -78,8 +79,8 @@ class Reader:
         last = self.chains[-1][-1]
         if last.frames or last.shared or headline.link or not last.headline:
             return False
-        opened = bool(last.headline.link) or not last.headline.embedded
-        return opened and headline.embedded and between(self.lines, last.end, number, STRAY_LINES) is not None
+        reach = STRAY_LINES if last.headline.link or not last.headline.embedded else 0
+        return headline.embedded and between(self.lines, last.end, number, reach) is not None
 
     def _add(self, number: int, frames: list[Frame]) -> None:
         if not self._continues(number):
@@ -106,7 +107,8 @@ class Reader:
             if not THREAD.match(text) and (headline := headline_above_frame(text)):
                 self._open(index, headline)
                 return
-        if self._gap(number, LINES_BEFORE_A_CAUSE) is None:
+        in_dump = any(map(THREAD.match, self._gap(number, LINES_BETWEEN_THREADS) or ()))
+        if not in_dump and self._gap(number, LINES_BEFORE_A_CAUSE) is None:
             self.chains.append([])
         self.chains[-1].append(Thrown(number, number + 1))
 

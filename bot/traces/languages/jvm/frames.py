@@ -72,6 +72,8 @@ def _frame(match: re.Match[str]) -> Frame | None:
     module = jar.partition(":")[0].rstrip("!/") if jar and ".jar" in jar else None
     if "/" in name and (prefix := MODULE.match(name)):
         name, module = name[prefix.end() :], module or prefix[0].rstrip("/").rpartition("/")[2]
+    if "@" in file and "/" in file and file.endswith(SOURCE_SUFFIXES):
+        module, _, file = file.rpartition("/")
     return Frame(name, None if file in NO_SOURCE else file or None, number_in(digits), module)
 
 

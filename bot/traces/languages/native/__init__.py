@@ -12,6 +12,7 @@ from bot.traces.languages.reading import Part, between, lines_with, no_versions,
 
 HEADER_LINES = 160
 """Registers, loaded libraries and a report's other fields lie between the headline and the frames."""
+C_LIBRARY = re.compile(r"\blib(?:c|pthread)[.-]")
 SIGNAL_FRAMES = (SIGNAL_HANDLER, "_sigtramp", "__restore_rt", "__kernel_rt_sigreturn")
 
 
@@ -88,7 +89,15 @@ def _without_preludes(threads: list[Thread]) -> list[Thread]:
 def _handler_depth(thread: Thread) -> int:
     """The frames above the last signal ran because of the crash."""
     depths = (depth for depth, frame in enumerate(thread.frames[:-1], 1) if frame.function in SIGNAL_FRAMES)
-    return max(depths, default=0)
+    return max(depths, default=0) or (_trampoline_depth(thread) if thread.last is None else 0)
+
+
+def _trampoline_depth(thread: Thread) -> int:
+    """A program that prints its own backtrace does so from a handler, which a nameless frame of the C library calls."""
+    in_libc = [bool(C_LIBRARY.search(frame.module or "")) for frame in thread.frames[:7]]
+    depth = in_libc.index(True) if True in in_libc else 0
+    called_back = 0 < depth < len(thread.frames) - 3 and thread.frames[depth].function is None
+    return depth + 1 if called_back else 0
 
 
 def _headlines_alone(lines: Sequence[str]) -> Iterator[Trace]:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from bot.traces.languages.reading import base_name, below, number_in, trim
-from bot.traces.languages.symbols import demangled, shortened, without_generics
+from bot.traces.languages.symbols import RUST_HASH, demangled, shortened, without_generics
 from bot.traces.model import Frame
 
 SIGNAL_HANDLER = "<signal handler called>"
@@ -83,7 +84,7 @@ def frame_at(lines: Sequence[str], index: int) -> Printed | None:
 def function_in(text: str) -> str | None:
     """The name at the start of `text`, without arguments or offset."""
     depth, end = 0, len(text)
-    for token in NAME_TOKEN.finditer(text, 0, 1500):
+    for token in islice(NAME_TOKEN.finditer(text), 200):
         if token[0] in ("(", " at ", " from ") and depth <= 0:
             end = token.start()
             break
@@ -182,7 +183,7 @@ def _node(text: str) -> tuple[int, Frame] | None:
 
 
 def _apple(text: str) -> tuple[int, Frame] | None:
-    if not (match := APPLE.match(text)) or len(match[2]) > 80:
+    if not (match := APPLE.match(text)) or len(match[2]) > 80 or match[2] in ("Thread", "process"):
         return None
     call = match[3] or ""
     place = APPLE_PLACE.search(call) if call.endswith((")", "]")) else None
@@ -208,5 +209,5 @@ def stable_name(frame: Frame) -> str:
         return name
     if name == SIGNAL_HANDLER:
         return name
-    name = NUMBERED.sub("", without_generics(demangled(ALIAS.sub("", name))))
+    name = NUMBERED.sub("", without_generics(RUST_HASH.sub("", demangled(ALIAS.sub("", name)))))
     return name if "[" in name or "operator" in name else name.replace("(anonymous namespace)::", "").rpartition(" ")[2]

@@ -45,6 +45,8 @@ def _is_a_crash(lines: Sequence[str], chain: list[Raised]) -> bool:
     """One line that names a file and no function is a crash only under a header or above an exception."""
     first = chain[0]
     if first.headed and not first.frames:
+        if not first.type and not trim(lines[first.start]).startswith("Traceback (most"):
+            return False
         return not any(RUBY_FRAME.match(text) for _, text in below(lines, first.start, 1))
     if any(part.type or part.headed for part in chain):
         return True

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from bot.traces.languages.reading import below, number_in, slashed
+from bot.traces.languages.reading import PATH, below, number_in, slashed
 from bot.traces.model import Frame, Version
 
 GUTTER = " \t|│┃"
@@ -12,12 +12,11 @@ _NAME = r"<[^<>]{1,60}+>|[\w.]{1,200}+"
 STANDARD = re.compile(rf'File ["“]([^"”]{{0,400}}+)["”], line (\d{{1,9}}+|\?++|None)(?:,? in ({_NAME}))?')
 # File "shop/cart.py" in total, from Django's error page
 DJANGO = re.compile(rf'File "([^"]{{1,400}}+)"() in ({_NAME})$')
-_PATH = r"(?:[A-Za-z]:)?[^:\"=(]{1,400}+"
 OTHER_FORMS = (
     # shop/cart.py:4: in total, from pytest; and shop/cart.py:4 in total, from rich
-    re.compile(rf"({_PATH}(?:(?<=\.py)|(?<=\.pyx)|(?<=>))):(\d{{1,9}}):? in ({_NAME})$"),
+    re.compile(rf"({PATH}(?:(?<=\.py)|(?<=\.pyx)|(?<=>))):(\d{{1,9}}):? in ({_NAME})$"),
     # File ~/shop/cart.py:4, in Cart.total(self), from IPython 8
-    re.compile(rf"File ({_PATH}):(\d{{1,9}})(?:, in ({_NAME})|$)"),
+    re.compile(rf"File (?!\")({PATH}|<frozen [\w.]++>):(\d{{1,9}})(?:, in ({_NAME})|$)"),
     # Cell In[3], line 4, in total(cart)
     re.compile(rf"(Cell In ?\[\d++\]), line (\d{{1,9}})(?:, in ({_NAME}))?"),
     # Input In [3], in total(cart)

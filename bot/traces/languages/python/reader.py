@@ -19,6 +19,8 @@ FATAL = re.compile(r"(Fatal Python error|Windows fatal exception): (.+)")
 MEMBER = re.compile(r"[+-]{3,} (?:\d++|\.\.\.) -{3}")
 # E       KeyError: 'cart', from pytest
 PYTEST_ERROR = re.compile(r"E {1,40}+(\S.*)")
+# Platform: Linux, in the prose under a traceback that was cut off
+ONE_WORD = re.compile(r"[A-Z][a-z]++:")
 DEFINITION = re.compile(r"(?:async )?def (\w++)\(")
 SOURCE_LINES = 24
 """How many lines of source and variables may follow a frame."""
@@ -119,7 +121,8 @@ class Reader:
         floor = self.chains[-1][-1].end if self.chains else 0
         source = list(above(self.lines, index, PYTEST_SOURCE_LINES, floor))
         marked = [number for number, line in source if line.startswith((">", "E  "))]
-        if not marked and not (part and part.long_form):
+        divided = any(line.startswith("_ _ _") for _, line in below(self.lines, index, 1))
+        if not marked and not divided and not (part and part.long_form):
             return False
         definitions = ((number, DEFINITION.match(line)) for number, line in source if not marked or number < marked[-1])
         start, name = next(((number, match[1]) for number, match in definitions if match), (index, None))
@@ -152,7 +155,8 @@ class Reader:
             sure = exception_in(error[1], may_be_source=False) or error[1].startswith("assert ")
             return _pytest_exception(error[1]) if sure and not follows else None
         deeper = bool(part.frames) and _depth(self.lines[index]) > self._frame_depth
-        return exception_in(text, may_be_source=deeper or (self._since_frame > 8 and not part.type))
+        adrift = self._since_frame > 8 or (not self.lines[index - 1].strip() and ONE_WORD.match(text) is not None)
+        return exception_in(text, may_be_source=deeper or (adrift and not part.type))
 
     def _finish(self, part: Raised, index: int, found: tuple[str, str | None]) -> None:
         part.type, part.message = found

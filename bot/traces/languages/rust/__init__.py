@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bot.traces.language import Language, Trace
+from bot.traces.languages.native.threads import threads_in
 from bot.traces.languages.reading import Part, above, base_name, between, lines_with, trace_of
 from bot.traces.languages.rust.frames import backtraces, stable_name, versions
 from bot.traces.languages.rust.headlines import lead_of, panic_at
@@ -12,9 +13,11 @@ from bot.traces.model import Frame
 
 HEADLINE_MARKS = ("panicked", " failed at ", "has overflowed its", "upcall fail ")
 BACKTRACE_MARKS = ("tack backtrace:", " - std::", ": std::", ": core::", "rust_begin_unwind", ".rs:", "::h")
+UNWINDING = ("begin_unwind", "rust_panic", "rust_fail", "upcall_fail", "panic_fmt", "fail_with")
+RUNTIME = ("std::", "core::", "<std::", "<core::", "<alloc::", "rt::", "unwind::", "task::", "sys::", "failure::")
 # A thread that waited for one that panicked, or that met its poisoned lock, panics in turn.
 CONSEQUENCE = re.compile(
-    r"^explicit failure$|PoisonError|JoinError|RecvError|SendError|: Any\b|Box<(?:dyn )?Any>|[Pp]oisoned|closed channel"
+    r"^explicit failure$|PoisonError|JoinError|RecvError|SendError|:Any\b|: Any\b|Box<(?:dyn )?Any>|[Pp]oisoned|closed channel"
     r"|panic in a (?:destructor|function that cannot unwind)|scoped thread panicked|child (?:task|thread) \S++ panicked"
     r"|^killed$|Some tests failed"
 )
@@ -65,6 +68,7 @@ def _panics(lines: Sequence[str]) -> Iterator[Panic]:
     for headline, stop in zip(headlines, starts[1:], strict=True):
         found = backtraces(lines, headline.end, stop)
         own = found.pop(0) if found and _belongs(lines, headline, found[0]) else None
+        own = own or _from_debugger(lines, headline.end, stop)
         yield Panic(headline, own)
         yield from _without_headline(lines, found, (own or headline).end)
 
@@ -72,6 +76,20 @@ def _panics(lines: Sequence[str]) -> Iterator[Panic]:
 def _belongs(lines: Sequence[str], headline: Part, backtrace: Part) -> bool:
     gap = between(lines, headline.end, backtrace.start, LINES_BEFORE_A_BACKTRACE)
     return gap is not None and (not gap or "backtrace:" in gap[-1] or _is_rust(backtrace) or _is_glibc(backtrace))
+
+
+def _from_debugger(lines: Sequence[str], start: int, stop: int) -> Part | None:
+    """The stack of this same panic, which the reporter took with gdb or lldb."""
+    for thread in threads_in(lines[start:stop]) if lines_with(lines[start:stop], *UNWINDING) else ():
+        if _panic_depth(thread.frames):
+            return Part(start + thread.start, start + thread.end, frames=thread.frames)
+    return None
+
+
+def _panic_depth(frames: Sequence[Frame]) -> int:
+    """How many frames ran after the panic began: the runtime's, and any hook's."""
+    names = (frame.function or "" for frame in frames[:40])
+    return max((depth for depth, name in enumerate(names, 1) if any(map(name.__contains__, UNWINDING))), default=0)
 
 
 def _is_glibc(backtrace: Part) -> bool:
@@ -105,7 +123,8 @@ def _same_place(one: Frame, other: Frame) -> bool:
 
 
 def _names_a_caller(backtrace: Part) -> bool:
-    return any("::" in (name := frame.function or "") or name.startswith("_ZN") for frame in backtrace.frames)
+    names = (frame.function or "" for frame in backtrace.frames[_panic_depth(backtrace.frames) :])
+    return any(("::" in name or name.startswith("_ZN")) and not name.startswith(RUNTIME) for name in names)
 
 
 def _follows(lines: Sequence[str], earlier: Panic, panic: Panic) -> bool:
@@ -119,6 +138,7 @@ def _trace(lines: Sequence[str], group: list[Panic], floor: int) -> Trace:
     lead = lead_of(lines, group[0].headline, floor)
     parts = [part for panic in group for part in panic.parts()]
     trace = trace_of(parts, parts[0])
+    trace.recovery = _panic_depth(parts[0].frames)
     if lead:
         trace.start, trace.lead = lead
     return trace

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.traces.languages.native.frames import glibc_frame
 from bot.traces.languages.reading import Part, between, number_in, slashed, trim
-from bot.traces.languages.symbols import demangled, shortened, without_generics
+from bot.traces.languages.symbols import RUST_HASH, demangled, shortened, without_generics
 from bot.traces.model import Frame, Version
 
 #    3: shop::cart::total
@@ -17,8 +17,6 @@ PLACE = re.compile(r"\s*+at (\S.{0,400}?):(\d{1,9})(?::\d{1,9})?\s*+$")
 SYMBOL = re.compile(r"[\w$<{][^ <]*+(?:<.*|$)")
 STRAY_LINES = 3
 
-# ::h736a41a5d4519ff6, with the suffixes of 2014, and the [1a2b3c] after a crate's name
-HASH = re.compile(r"::h?_?[0-9a-f]{14,}+.*|::h\d{8,}+.*|::v\d++\.\d.*|\[[0-9a-f]{4,16}\]|\.llvm\.\d++|::_\d.*")
 # {{closure}}, {closure#0}, {async_fn_env#0}, closure.5320, anon
 CLOSURE = re.compile(r"::(?:\{\{?(?:closure|async|shim|impl)[^{}]{0,40}+\}\}?|closure\.\d++|anon\b|expr_fn\w*+)")
 # <shop::Cart<T> as core::fmt::Display>::fmt
@@ -26,7 +24,7 @@ IMPLEMENTATION = re.compile(r"<(?:&(?:mut )?|dyn )?([\w:]++)")
 # _$LT$shop..Cart$u20$as$u20$core..Drop$GT$, from a symbol that was only half demangled
 ESCAPE = re.compile(r"\$\w{1,4}+\$")
 ESCAPED = {"$LT$": "<", "$GT$": ">", "$u20$": " ", "$u7b$": "{", "$u7d$": "}"}
-NUMBERING = re.compile(r"[._]\d{3,}+\b")
+NUMBERING = re.compile(r"::__extensions__::meth_\d++|[._]\d{3,}+\b")
 # .../rustls-0.23.25/src/crypto/mod.rs
 CRATE = re.compile(r"(?:^|/)([A-Za-z][\w-]{0,63}?)-(\d++\.\d++\.\d++(?:[-+][\w.+-]{1,40}+)?)/(?=\w)")
 
@@ -77,7 +75,7 @@ def stable_name(frame: Frame) -> str:
     """The function's path without hashes, type arguments or closures; for a bare location, the file in its crate."""
     if not frame.function:
         return _file_in_crate(slashed(frame.file))
-    name = HASH.sub("", demangled(frame.function))
+    name = RUST_HASH.sub("", demangled(frame.function))
     if "$" in name:
         name = ESCAPE.sub(lambda escape: ESCAPED.get(escape[0], ""), name.removeprefix("_")).replace("..", "::")
     if "<" in name:
