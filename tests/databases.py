@@ -5,9 +5,12 @@ import uuid
 from contextlib import contextmanager
 
 import psycopg
+import pytest
 from sqlalchemy import make_url
 
 POSTGRES = os.environ.get("TEST_POSTGRES_URL")
+needs_postgres = pytest.mark.skipif(not POSTGRES, reason="TEST_POSTGRES_URL is not set")
+KINDS = ["sqlite", pytest.param("postgresql", marks=needs_postgres)]
 
 
 def administer(statement):

@@ -27,7 +27,7 @@ class Upkeep:
         self.workers, self.queue, self.threads = workers, workers.queue, threads
         self.last_beat = 0.0
         self.steady_since: float | None = None
-        self.periods = {kind: time.time() // seconds for kind, seconds in ROUTINES.items()}
+        self.due = {kind: time.time() + seconds for kind, seconds in ROUTINES.items()}
         self.tasks: list[asyncio.Task[None]] = []
 
     @property
@@ -79,10 +79,10 @@ class Upkeep:
     async def chores(self) -> None:
         await self.threads.run(self.workers.rescue, await self.threads.read(self.queue.claims))
         for kind, seconds in ROUTINES.items():
-            if (period := time.time() // seconds) != self.periods[kind]:
-                # Every process asks, under the same id, so it runs once.
-                await self.threads.write(self.queue.add, Job(kind, delivery=f"{kind}-{period:.0f}"))
-                self.periods[kind] = period
+            if (now := time.time()) >= self.due[kind]:
+                # Every process asks, under the same id for a period, so it runs once in each.
+                await self.threads.write(self.queue.add, Job(kind, delivery=f"{kind}-{now // seconds:.0f}"))
+                self.due[kind] = now + seconds
         await self.threads.write(pacing.forget_old_writes)
         await self.threads.write(processes.forget_dead)
         while await self.threads.run(self.queue.clean, time.time()):
