@@ -10,6 +10,8 @@ from bot.traces.model import Crash, Frame, Stack, Version
 from bot.traces.signature import signature
 
 MAX_VERSIONS = 100
+# So many frames of the standard library alone still tell one crash from another.
+TELLING_FRAMES = 3
 
 Judged = tuple[Frame, Role, str]
 
@@ -22,6 +24,7 @@ def crash_of(trace: Trace, text: str, lists: LanguageLists) -> Crash:
     named = [judged for judged in useful if judged[2]]
     own = [judged for judged in named if judged[1] is Role.OWN]
     blamed = own or named or useful
+    names = [name for _, _, name in own or named] or _inside_machinery(telling.frames[trace.recovery :], trace, lists)
     culprit = blamed[0][0] if blamed else None
     # A chain is signed by its root cause, since a paste may start at "Caused by".
     root = (telling.type, telling.message) if telling.type or telling.message else (trace.type, message)
@@ -32,13 +35,14 @@ def crash_of(trace: Trace, text: str, lists: LanguageLists) -> Crash:
         message=message,
         stacks=stacks or (telling,),
         culprit=culprit,
-        signature=signature(lists.language.name, *root, [name for _, _, name in own or named]),
-        path=tuple(name for _, _, name in named),
+        signature=signature(lists.language.name, *root, names),
+        path=tuple(name for _, _, name in named) or tuple(names),
         site=blamed[0][2] or None if blamed else None,
         text=text,
         versions=_versions(stacks, lists.language),
         lead=_clipped(trace.lead, MAX_MESSAGE_CHARS),
-        generic=_is_generic(headline, culprit, lists, thin=not own) or not (named or root[1] or trace.lead),
+        generic=_is_generic(headline, culprit, lists, thin=not own and len(named) < TELLING_FRAMES and not trace.lead)
+        or not (names or root[1] or trace.lead),
         cut_off=trace.cut_off and not own,
         omitted=trace.omitted + len(trace.stacks) - len(stacks),
         recovery=trace.recovery,
@@ -49,6 +53,14 @@ def _useful(frames: Sequence[Frame], lists: LanguageLists) -> list[Judged]:
     judge = lists.judge
     judged = [(frame, *judge(frame.function, frame.file, frame.module)) for frame in frames]
     return [item for item in judged if item[1] is not Role.MACHINERY]
+
+
+def _inside_machinery(frames: Sequence[Frame], trace: Trace, lists: LanguageLists) -> list[str]:
+    """A whole stack of nothing but machinery is a fault in the runtime, and those frames are all that name it."""
+    if trace.cut_off or len(frames) < TELLING_FRAMES:
+        return []
+    names = (lists.judge(frame.function, frame.file, frame.module)[1] for frame in frames if frame.function)
+    return [name for name in names if name and not lists.raising.matches(name)]
 
 
 def _is_generic(headline: str, culprit: Frame | None, lists: LanguageLists, *, thin: bool) -> bool:

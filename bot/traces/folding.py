@@ -112,7 +112,7 @@ def _same_lines(full: Crash, other: Crash) -> bool:
     if full.culprit is None or other.culprit is None or (full.culprit.function and other.culprit.function):
         return False
     if len(_frames(other)) == 1 and _headline_within(other, full):
-        return any(_same_place(frame, other.culprit) for frame in _frames(full))
+        return any(_same_place(frame, other.culprit) for stack in full.stacks for frame in stack.frames)
     return _same_place(full.culprit, other.culprit)
 
 

@@ -44,3 +44,7 @@ class Language:
     """Markdown that tells a reporter how to get the whole trace."""
     module_of: Callable[[Frame], str | None] = attrgetter("module")
     """What the `modules` of the frame lists are matched against."""
+    line_start: re.Pattern[str] | None = None
+    """Where its lines start once their breaks were lost, if `anchor` does not find them all."""
+    thin: Callable[[str], str] = str
+    """Shortens a very long text by what need only be counted."""

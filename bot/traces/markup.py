@@ -71,3 +71,19 @@ def _for_fence(fence: re.Match[str]) -> str:
 def _without_syslog_escapes(text: str) -> str:
     """A tombstone numbers its frames `#011 pc`, so that stays."""
     return re.sub(r"#01([125])(?! +pc )", lambda code: {"1": "\t", "2": "\n", "5": ""}[code[1]], text)
+
+
+def without_backticks(lines: list[str]) -> list[str]:
+    """Takes off a code span that covers whole lines. One inside a sentence stays, as do a message's own."""
+    is_open = False
+    for index, line in enumerate(lines):
+        if "`" not in line:
+            continue
+        text, unpaired = line.strip(), line.count("`") % 2
+        if text[0] == "`" == text[-1] and not unpaired and not text[1:].partition("`")[2].startswith((" ", ",")):
+            lines[index] = text.strip("`") if text.startswith("``") else text[1:-1]
+        elif text[0] == "`" and unpaired:
+            lines[index], is_open = text[1:], not is_open or len(text) > 1
+        elif text[-1] == "`" and unpaired and (is_open or text.count("`") == 1):
+            lines[index], is_open = line.rstrip()[:-1], False
+    return lines

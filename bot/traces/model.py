@@ -45,7 +45,10 @@ class Crash:
     culprit: Frame | None
     signature: str
     path: tuple[str, ...]
-    """Stable names of the telling stack's frames, from the point of failure outward, without machinery."""
+    """Stable names of the telling stack's frames, from the point of failure outward, without machinery.
+
+    Where the runtime itself failed and there is nothing else, they are the runtime's.
+    """
     site: str | None
     """The stable name of the culprit."""
     text: str

@@ -41,7 +41,8 @@ PATTERNS = (
 NAMED = r"""(?ix)
     ( (?:passw(?:or)?d|passphrase|[_;]pwd|secret|token|(?:api|access|secret|private|account)[_-]?key)
       (?: \\?["']?\ ?(?:=>|[:=])\ ?(?:0x[0-9a-f]+\ )?\\?["'](?=[^\s"'\\][^\n"'\\]{2,200}\\?["'])(?P<quoted>)
-        | =(?!0x|(?:none|null|nil|true|false|self)\b|[<{\[(.]|[a-z_.]{1,60}[(\[]|[a-z_.]{0,40}(?:password|token|key|secret)\b)
+        | =(?!0x|(?:none|null|nil|true|false|self)\b|[<{\[(.]|[a-z_.]{1,60}[(\[]
+             |[a-z_.]{0,40}(?:password|token|key|secret)\b)
         | :\ (?=[^\s"'(]{0,60}\d)(?=[^\s"'(]{8})(?!0x) ) )
     (?(quoted)[^\n"'\\]+|[^\s"'&;,)\\]{3,})
 """

@@ -63,6 +63,11 @@ generic:
     - "controller-runtime/pkg/internal/controller.(*Controller).reconcileHandler"
     - "controller-runtime/pkg/internal/controller.(*Controller).processNextWorkItem"
 
+raising:
+  # Where the runtime itself fails, its frames name the crash. These are in every such stack, so they do not.
+  - ["^runtime.throw", "^runtime.fatal*", "^runtime.sigpanic*", "^runtime.panic*", "^runtime.dopanic*"]
+  - ["^runtime.systemstack*", "^runtime.goexit", "^runtime.mstart*", "^runtime.main", "^runtime.mainstart"]
+
 follow_on:
   # The runtime failed again while it reported the first failure.
   - ["panic during panic", "panic while printing panic value"]

@@ -2,7 +2,6 @@
 
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
 
 from bot.traces.language import Language
 
@@ -17,7 +16,7 @@ def language_named(name: str) -> Language:
 
 @cache
 def _all() -> list[Language]:
-    return [language_named(name) for name in LANGUAGES if find_spec(f"{__name__}.{name}")]
+    return [language_named(name) for name in LANGUAGES]
 
 
 def hinted_in(text: str) -> list[Language]:

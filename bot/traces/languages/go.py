@@ -5,32 +5,34 @@ from collections.abc import Iterator, Sequence
 
 from bot.traces.language import Language, Trace
 from bot.traces.languages import go_frames
-from bot.traces.languages.go_frames import LOCATION, frame_at, lone_call
+from bot.traces.languages.go_dumps import CHATTER, Dump, thin
+from bot.traces.languages.go_frames import frame_at
 from bot.traces.languages.go_headlines import UNMISTAKABLE, Headline, entry_headline, headline_in
 from bot.traces.languages.go_stacks import Block, block_opened_by, recovery_depth, telling
 from bot.traces.model import Stack
 
-# Other lines allowed between a headline and its stack (gin prints the request there), and inside a dump.
+# Other lines allowed between a headline and its stack (gin prints the request there).
 MAX_LINES_BEFORE_STACK = 40
-MAX_STRAY_LINES = 3
 MAX_MESSAGE_LINES = 12
 
-# What the runtime prints among its stacks: signal details, memory, registers, and notes on what it left out.
-CHATTER = re.compile(
-    r"\[signal |PC=|pc: |0x[0-9a-f]{6,}: |runtime: |stack: frame=|signal arrived |[Ff]aulting address|addr=|-{5} "
-    r"|(?:r\w{1,5}|e\w{2,5}|[cfg]s|x\d+|lr|sp|pc|fp|trap|error|oldmask|cpsr|fault) +0x[0-9a-f]+$|goroutine running on"
-    r"|\.\.\.|…|\[(?:\.\.\.|…)|<?\[?snip|\[originating from|={18}$|instruction bytes|non-Go function|\d{1,5}$"
-)
-# ...19968 goroutines elided...     left where a long dump was cut down
-ELIDED = re.compile(r"\.\.\.(\d{1,9}) goroutines elided\.\.\.$")
 # runtime: goroutine stack exceeds 1000000000-byte limit     unexpected fault address 0x0
 LEAD = re.compile(r"runtime: |unexpected fault address|runtime/cgo: |.*Assertion .* failed|\w+\(\): \w+ ")
+# panic: ...     panic: func(v any) {     prose and source code that start as a headline does
+PLACEHOLDER = re.compile(r"[.…<]|.*[{;]$")
 # TestSlow/case (29m51s)     under "running tests:"
 RUNNING_TEST = re.compile(r"((?:Test|Fuzz|Example)\w*)\S* \([\dhms.]+\)$")
+# goroutine 1 [     panic:     /src/main.go:10 +0x1d     main.(*T).Run(0xc000010000
 ANCHOR = re.compile(
-    r"goroutine \d+ (?:gp=|\[)|(?<![\w\"(])(?<!a )(?<!from )(?:panic|fatal error): |\[signal |created by [\w.-]+[./]|runtime stack:"
-    r"|WARNING: DATA RACE|(?<![^\s|\]>:])(?:[A-Z]:)?[\w./\\@+~!-]++(?<=\.go):\d+(?: \+0x| \(0x|\s*$)"
-    r"|(?<![^\s|\]>:])(?:panic|[\w./%~-]++(?:(?<=\.)\(\*?\w+\)[\w.]++)?)\((?:\{*0x[0-9a-f]|\.\.\.\))"
+    r"(?<![^\s|\]>:])(?:goroutine \d+ (?:gp=|\[)|(?<! a )(?<!from )(?:panic|fatal error): |\[signal "
+    r"|created by [\w.-]+[./]|runtime stack:|WARNING: DATA RACE"
+    r"|(?:[A-Z]:)?[\w./\\@+~!-]++(?<=\.go):\d+(?: \+0x| \(0x|\s*$)"
+    r"|(?:panic|[\w./%~-]++(?:(?<=\.)\(\*?\w+\)[\w.]++)?)\((?:\{*0x[0-9a-f]|\.\.\.\)))"
+)
+# The same, and a call with no arguments, which would be too weak a sign of a trace.
+LINE_START = re.compile(
+    r"(?<!\S)(?<!created by )(?<!\[signal )(?:goroutine \d+ (?:gp=|\[)|(?:panic|fatal error): |\[signal |created by "
+    r"|exit status |\S++(?<=\d)(?= \+0x)|\S{1,300}?\.(?:go|s):\d+(?= |$)"
+    r"|(?:panic|[\w/%~-]++\.\S{1,300}?)\((?:\{*0x|\.\.\.\)|\)(?= \S+\.(?:go|s):)))"
 )
 ADVICE = (
     "Paste everything from the `panic:` or `fatal error:` line to the end of the first `goroutine` block. "
@@ -45,8 +47,17 @@ class _Reader:
         stripped = [line.strip() for line in lines]
         self.numbers = [number for number, line in enumerate(stripped) if line]
         self.lines = [line for line in stripped if line]
+        self._unglue()
         self.floor = 0
         """Lines before this belong to an earlier trace."""
+
+    def _unglue(self) -> None:
+        """A goroutine's header may have run into the end of the line above."""
+        for index in range(len(self.lines) - 1, -1, -1):
+            line = self.lines[index]
+            if line.endswith("]:") and (cut := line.rfind(" goroutine ")) > 0 and headline_in(line[:cut]):
+                self.lines[index : index + 1] = line[:cut], line[cut + 1 :]
+                self.numbers.insert(index, self.numbers[index])
 
     def traces(self) -> Iterator[Trace]:
         index = 0
@@ -62,7 +73,7 @@ class _Reader:
             return self._announced(index, headline)
         if not self._opens_stack(index):
             return None, index
-        dump = _Dump(self.lines, index)
+        dump = Dump(self.lines, index)
         if not self._stands_alone(dump, index):
             return None, dump.end
         start, logged = self._entry_before(index, dump.blocks[0])
@@ -77,7 +88,7 @@ class _Reader:
         while index < len(self.lines) and len(said) <= MAX_LINES_BEFORE_STACK:
             line = self.lines[index]
             if self._opens_stack(index):
-                dump = _Dump(self.lines, index)
+                dump = Dump(self.lines, index)
                 if not (index == end or dump.is_convincing):
                     break
                 headlines[0] = _completed(first, said, self.lines[start + 1 : index])
@@ -105,9 +116,11 @@ class _Reader:
             return ("Observed a panic" in line or "panic serving" in line) and entry_headline(line) is not None
         if any(other.startswith(("[signal ", "PC=")) or "[recovered" in other for other in self.lines[start:end]):
             return True
-        return headline.type in ("panic", "fatal error") and bool(UNMISTAKABLE.match(headline.message or ""))
+        if headline.type == "panic":
+            return bool(headline.message) and not PLACEHOLDER.match(headline.message or "")
+        return headline.type == "fatal error" and bool(UNMISTAKABLE.match(headline.message or ""))
 
-    def _stands_alone(self, dump: "_Dump", index: int) -> bool:
+    def _stands_alone(self, dump: Dump, index: int) -> bool:
         """After a crash, goroutines that only wait are the rest of its dump."""
         if not dump.is_convincing:
             return False
@@ -137,7 +150,7 @@ class _Reader:
         return second - first <= third - second
 
     def _trace(
-        self, start: int, end: int, headlines: Sequence[Headline], dump: "_Dump | None", said: Sequence[str] = ()
+        self, start: int, end: int, headlines: Sequence[Headline], dump: Dump | None, said: Sequence[str] = ()
     ) -> Trace:
         first = headlines[0] if headlines else Headline(None, None)
         blocks = dump.blocks if dump else [Block()]
@@ -172,6 +185,8 @@ def _completed(headline: Headline, said: Sequence[str], between: Sequence[str]) 
         return headline
     if headline.message is None:
         return Headline(headline.type, said[-1] if headline.logged else "\n".join(said), headline.logged)
+    if headline.message.startswith("&") and (whole := headline_in(f"panic: {headline.message}{said[0]}")):
+        return Headline(whole.type, whole.message, headline.logged)  # A struct, printed over two lines.
     if headline.type != "panic" or headline.logged or len(said) > MAX_MESSAGE_LINES:
         return headline
     rest = [line for line, expected in zip(said, between, strict=False) if line == expected]
@@ -181,84 +196,13 @@ def _completed(headline: Headline, said: Sequence[str], between: Sequence[str]) 
 def _is_cut_off(headline: Headline, chosen: Block, blocks: Sequence[Block]) -> bool:
     """The runtime always prints a stack to its root. A logger may print none, or only the top of one."""
     if not chosen.frames:
-        return not headline.logged or chosen.state is not None
+        stock = UNMISTAKABLE.match(headline.message or "")  # Any other message may say all there is to say.
+        return chosen.state is not None or (not headline.logged and (bool(stock) or headline.type != "panic"))
     if len(chosen.frames) <= recovery_depth(chosen.frames):
         return True
     if (headline.message or "").startswith("test timed out"):
         return "testing.tRunner" not in chosen.functions and not blocks[-1].is_whole
     return chosen.state is not None and chosen is blocks[-1] and not chosen.is_whole
-
-
-class _Dump:
-    """The run of stacks that starts at a line."""
-
-    def __init__(self, lines: Sequence[str], start: int) -> None:
-        self.lines = lines
-        self.blocks: list[Block] = []
-        self.end = start
-        self.omitted = 0
-        self._ids: set[str] = set()
-        self._has_offsets = False
-        index, strays = start, 0
-        while index < len(lines) and strays <= MAX_STRAY_LINES:
-            after = self._take(index, strays)
-            if after is None:
-                break
-            if after > index:
-                index = self.end = after
-                strays = 0
-            else:
-                strays += not CHATTER.match(lines[index])
-                index += 1
-
-    def _take(self, index: int, strays: int) -> int | None:
-        """The index after what was read there: the same for a stray line, None where another trace starts."""
-        line = self.lines[index]
-        if found := frame_at(self.lines, index, index + 1):
-            if not self.blocks:
-                self.blocks.append(Block())
-            elif self.blocks[-1].has_creator or (
-                strays and (self.blocks[-1].state is None or self.blocks[-1].is_whole)
-            ):
-                return None if self.blocks[-1].state is None or self.blocks[-1].is_active else index
-            self.blocks[-1].frames.append(found[0])
-            self._has_offsets |= "0x" in self.lines[found[1]] or "0x" in line
-            return found[1] + 1
-        if block := block_opened_by(line):
-            return index + 1 if self._admits(block, strays) else None
-        if line.startswith("created by ") and self.blocks:
-            self.blocks[-1].has_creator = True
-            return index + 1 + bool(index + 1 < len(self.lines) and LOCATION.match(self.lines[index + 1]))
-        if elided := ELIDED.match(line):
-            self.omitted += int(elided[1])
-            return index + 1
-        if not strays and self.blocks and not self.blocks[-1].has_creator and (call := lone_call(line)):
-            self.blocks[-1].frames.append(call)
-            return index + 1
-        return None if headline_in(line) else index
-
-    def _admits(self, block: Block, strays: int) -> bool:
-        """A goroutine is printed once in a dump, and the running one starts it."""
-        if block.id in self._ids or (strays and self.blocks and block.state == "running"):
-            return False
-        if block.id and block.id != "0":
-            self._ids.add(block.id)
-        self.blocks.append(block)
-        return True
-
-    @property
-    def is_convincing(self) -> bool:
-        """A list of `file.go:12` lines could be anything; a stack has a header, offsets, calls, or the runtime."""
-        frames = [frame for block in self.blocks for frame in block.frames]
-        if not frames:
-            return False
-        if any(block.state is not None for block in self.blocks):
-            return True
-        located = [frame for frame in frames if (frame.file or "").endswith(".go")]
-        if len(frames) < 2 or not located:
-            return False
-        called = sum(bool(frame.function) for frame in located) > 1
-        return self._has_offsets or called or any("/runtime/" in (frame.file or "") for frame in frames)
 
 
 def read(lines: Sequence[str]) -> Iterator[Trace]:
@@ -274,4 +218,6 @@ LANGUAGE = Language(
     versions=go_frames.versions,
     advice=ADVICE,
     module_of=go_frames.package_of,
+    line_start=LINE_START,
+    thin=thin,
 )

@@ -23,7 +23,7 @@ LOG_ENTRY = re.compile(
     r"(?:.{0,60}?\b(?:ERROR|FATAL|D?PANIC|WARN|error(?=\t)|fatal(?=\t))\b[\]:]?|[EFW]\d{4} [\d:.]+ +\d+ \S+\]"
     r"|\d{4}/\d\d/\d\d [\d:.]+)\s+(.+)"
 )
-# What only the Go runtime says. Other programs print "panic:" and "fatal error:" too.
+# What only the Go runtime says. Other programs print "fatal error:" too.
 UNMISTAKABLE = re.compile(
     r"runtime error: |interface conversion: |assignment to entry in nil map|(?:send on|close of) (?:closed|nil) channel"
     r"|concurrent map |all goroutines are asleep|unexpected signal during runtime|sync: |reflect[:.]|checkptr: "

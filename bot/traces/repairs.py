@@ -1,0 +1,82 @@
+"""Line breaks that a terminal added or a web form lost. Each repair is a guess, kept only if it reads better."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from bot.traces.language import Language
+from bot.traces.prefixes import anchor_start
+
+MIN_WIDTH = 60
+# One long line is a sign of wrapping only at a width that terminals often have.
+COMMON_WIDTHS = frozenset((80, 100, 120, 132))
+MIN_COLLAPSED_CHARS = 100
+MAX_BREAKS = 2_000
+
+# Where a headline starts, and the indentation that is left where a line break was.
+INDENT = re.compile(r"(?<=\S)(?=\t| {2})")
+HEADLINE = re.compile(r"(?<!\S)(?:Caused by: |Suppressed: |\.\.\. \d+ more|(?<!: )[\w.]{1,100}(?:Error|Exception): )")
+
+
+def rejoined(lines: Sequence[str], languages: Sequence[Language]) -> list[str] | None:
+    """Joins each line that fills its paragraph's width to the next. None if nothing looks wrapped."""
+    result: list[str] = []
+    for has_text, group in groupby(lines, bool):
+        paragraph = list(group)
+        width = _wrap_width(paragraph, languages) if has_text and len(paragraph) > 1 else None
+        result += _joined(paragraph, width) if width else paragraph
+    return result if len(result) < len(lines) else None
+
+
+def _wrap_width(paragraph: Sequence[str], languages: Sequence[Language]) -> int | None:
+    lengths = list(map(len, paragraph))
+    width = max(lengths)
+    if width < MIN_WIDTH or (lengths.count(width) == 1 and width not in COMMON_WIDTHS):
+        return None
+    full = [index for index, length in enumerate(lengths[:-1]) if length == width][:20]
+    continued = sum(_continues(paragraph[index + 1], languages) for index in full)
+    return width if 2 * continued > len(full) else None
+
+
+def _continues(line: str, languages: Sequence[Language]) -> bool:
+    return not line.startswith(("  ", "\t")) and anchor_start(line.lstrip(), languages) != 0
+
+
+def _joined(paragraph: Sequence[str], width: int) -> Iterator[str]:
+    """A line can fill the width by chance, so one that starts as the paragraph's lines do is left alone."""
+    starts = [line[:8] for index, line in enumerate(paragraph) if index == 0 or len(paragraph[index - 1]) < width]
+    usual = {start for start, same in groupby(sorted(starts)) if len(start) == 8 and len(list(same)) > 1}
+    parts: list[str] = []
+    for line in paragraph:
+        opens = line.startswith(("  ", "\t")) or line[:8] in usual
+        if parts and (len(parts[-1]) < width or opens):
+            yield "".join(parts)
+            parts = []
+        parts.append(line)
+    yield "".join(parts)
+
+
+def split_apart(lines: Sequence[str], unread: Sequence[int], languages: Sequence[Language]) -> list[str] | None:
+    """Breaks up the lines that hold several of a trace's lines. None if there are none."""
+    long = (index for index in unread if len(lines[index]) >= MIN_COLLAPSED_CHARS)
+    pieces = {index: parts for index in long if (parts := _pieces(lines[index], languages))}
+    if not pieces:
+        return None
+    return [piece for index, line in enumerate(lines) for piece in pieces.get(index, (line,))]
+
+
+def _pieces(line: str, languages: Sequence[Language]) -> list[str] | None:
+    holds = line.__contains__
+    options = (_breaks(line, language) for language in languages if any(map(holds, language.hints)))
+    breaks = max(options, key=len, default=[])
+    if len(breaks) < 2:
+        return None
+    later = (match.start() for match in HEADLINE.finditer(line, breaks[0]))
+    cuts = sorted({0, *breaks, *later, len(line)})[:MAX_BREAKS]
+    pieces = (line[start:end].rstrip() for start, end in zip(cuts, cuts[1:], strict=False))
+    return [part for piece in pieces for part in INDENT.split(piece, maxsplit=1)]
+
+
+def _breaks(line: str, language: Language) -> list[int]:
+    starts = (match.start() for match in (language.line_start or language.anchor).finditer(line))
+    return [start for start in starts if start == 0 or line[start - 1].isspace()]
