@@ -11,7 +11,7 @@ from typing import TypeVar
 import click
 
 from bot.cli.export_spool import Spool
-from bot.comment.marker import MARKER
+from bot.comment.marker import digest_in
 from bot.github import Closure, Forbidden, IssueComment, Page, Passing, RateLimited, RepositoryApi
 from bot.github.closures import BATCH
 from bot.github.marks import marked_duplicate
@@ -102,7 +102,7 @@ class Reading:
 
 def is_own(comment: IssueComment) -> bool:
     """The bot's comments quote crashes, and are not reports."""
-    return bool(comment.author and comment.author.is_bot and MARKER.search(comment.body[-100:]))
+    return bool(comment.author and comment.author.is_bot and digest_in(comment.body))
 
 
 async def pages(fetch: Callable[[str | None], Awaitable[Page[T]]], what: str) -> AsyncIterator[list[T]]:

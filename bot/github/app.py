@@ -75,7 +75,7 @@ class App:
                 return found[:limit]
 
     async def redeliver(self, delivery_id: int) -> None:
-        await self._caller.send(Call("POST", "/app/hook/deliveries/{id}/attempts", {"id": delivery_id}))
+        await self._caller.do(Call("POST", "/app/hook/deliveries/{id}/attempts", {"id": delivery_id}))
 
     async def _mint(self, installation_id: int) -> Grant:
         """A refused key counts as passing: the work should outlast a wrong clock or a key that is being replaced."""

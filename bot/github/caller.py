@@ -53,6 +53,12 @@ class Caller:
         with understanding(call):
             return parse(data)
 
+    async def do(self, call: Call) -> None:
+        """A write whose answer is not needed. It is still read, since a proxy's page can come with status 200."""
+        answer = await self.send(call)
+        with understanding(call):
+            json.loads(answer.body or b"null")
+
     async def page(
         self, call: Call, parse: Callable[[Json], T], cursor: str | None, *, key: str | None = None, keep: bool = False
     ) -> Page[T]:

@@ -55,23 +55,21 @@ class RepositoryApi:
     async def delete_comment(self, comment_id: int) -> None:
         """A comment that is already gone is no error."""
         with suppress(NotFound):
-            await self._caller.send(self._call("DELETE", "/issues/comments/{id}", id=comment_id))
+            await self._caller.do(self._call("DELETE", "/issues/comments/{id}", id=comment_id))
 
     async def add_labels(self, number: int, names: Iterable[str]) -> None:
         """Leaves the issue's other labels alone. GitHub creates those that the repository lacks."""
         if labels := list(names):
-            await self._caller.one(
-                self._call("POST", "/issues/{number}/labels", {"labels": labels}, number=number), len
-            )
+            await self._caller.do(self._call("POST", "/issues/{number}/labels", {"labels": labels}, number=number))
 
     async def remove_label(self, number: int, name: str) -> None:
         """A label that is already gone is no error."""
         with suppress(NotFound):
-            await self._caller.send(self._call("DELETE", "/issues/{number}/labels/{name}", number=number, name=name))
+            await self._caller.do(self._call("DELETE", "/issues/{number}/labels/{name}", number=number, name=name))
 
     async def react(self, comment_id: int, content: str) -> None:
         call = self._call("POST", "/issues/comments/{id}/reactions", {"content": content}, id=comment_id)
-        await self._caller.one(call, len)
+        await self._caller.do(call)
 
     async def can_triage(self, login: str) -> bool:
         try:
