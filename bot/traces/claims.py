@@ -22,6 +22,11 @@ class Claim:
         return bool(self.trace.type or self.trace.message)
 
     @property
+    def detail(self) -> int:
+        frames = (frame for stack in self.trace.stacks for frame in stack.frames)
+        return self.frames + sum(bool(frame.function and frame.file) for frame in frames)
+
+    @property
     def strength(self) -> tuple[bool, bool, int, bool]:
         """Any runtime may print native frames as part of its own report, so those yield."""
         framed = self.frames > 0
@@ -37,10 +42,10 @@ class Reading:
 
     @property
     def score(self) -> int:
-        """Higher for more frames, and for frames that kept their headline."""
+        """Higher for more and fuller frames, and for frames that kept their headline."""
         if not self.claims:
             return 0
-        return 1 + sum(claim.frames * (3 if claim.has_headline else 2) for claim in self.claims)
+        return 1 + sum(claim.detail * (3 if claim.has_headline else 2) for claim in self.claims)
 
     def unexplained(self) -> list[int]:
         """The lines that no trace with several frames accounts for."""

@@ -26,6 +26,7 @@ def crash_of(trace: Trace, text: str, lists: LanguageLists) -> Crash:
     blamed = own or named or useful
     names = [name for _, _, name in own or named] or _inside_machinery(telling.frames[trace.recovery :], trace, lists)
     culprit = blamed[0][0] if blamed else None
+    thin = not own and len(set(names)) < TELLING_FRAMES
     # A chain is signed by its root cause, since a paste may start at "Caused by".
     root = (telling.type, telling.message) if telling.type or telling.message else (trace.type, message)
     headline = f"{root[0] or ''}: {root[1] or ''}"
@@ -41,9 +42,9 @@ def crash_of(trace: Trace, text: str, lists: LanguageLists) -> Crash:
         text=text,
         versions=_versions(stacks, lists.language),
         lead=_clipped(trace.lead, MAX_MESSAGE_CHARS),
-        generic=_is_generic(headline, culprit, lists, thin=not own and len(named) < TELLING_FRAMES and not trace.lead)
+        generic=_is_generic(headline, culprit, lists, thin=thin and not trace.lead)
         or not (names or root[1] or trace.lead),
-        cut_off=trace.cut_off and not own,
+        cut_off=trace.cut_off and thin,
         omitted=trace.omitted + len(trace.stacks) - len(stacks),
         recovery=trace.recovery,
     )
@@ -56,11 +57,10 @@ def _useful(frames: Sequence[Frame], lists: LanguageLists) -> list[Judged]:
 
 
 def _inside_machinery(frames: Sequence[Frame], trace: Trace, lists: LanguageLists) -> list[str]:
-    """A whole stack of nothing but machinery is a fault in the runtime, and those frames are all that name it."""
-    if trace.cut_off or len(frames) < TELLING_FRAMES:
-        return []
+    """A stack of nothing but machinery is a fault in the runtime, and those frames are all that name it."""
     names = (lists.judge(frame.function, frame.file, frame.module)[1] for frame in frames if frame.function)
-    return [name for name in names if name and not lists.raising.matches(name)]
+    telling = [name for name in names if name and not lists.raising.matches(name)]
+    return telling if len(telling) >= TELLING_FRAMES or (len(frames) >= TELLING_FRAMES and not trace.cut_off) else []
 
 
 def _is_generic(headline: str, culprit: Frame | None, lists: LanguageLists, *, thin: bool) -> bool:

@@ -8,6 +8,7 @@ COLOUR = re.compile(
     r"\x1b(?:\[[0-?]{0,40}[ -/]?[@-~]|\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)|\([AB0])"
     r"|(?:\^\[|[#\\]033|\\x1[bB]|\\u001[bB]|\\e|[␛←\ufffd])\[[\d;]{0,40}[mK]"
 )
+ANY_COLOUR = re.compile(r"\[[\d;]{0,40}+[mK]")
 BARE_COLOUR = re.compile(r"\[\d{1,3}(?:;\d{1,3}){0,6}m")
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
@@ -21,10 +22,13 @@ ENTITY = re.compile(r"&(?:amp;)?(?:lt|gt|quot|amp|apos|nbsp|#\d{1,6}|#x[0-9a-fA-
 # testing.go:[178](https://github.com/o/r/runs/1#step:4:178)8     [<ipython-input-1>](https://localhost:8080/#)
 LINK = re.compile(r"\[([^\[\]\n]{1,400})\]\((?:https?|file|vscode[\w-]*):[^\s()]{0,600}\)")
 # ```go, ~~~, and Jira's {code:java} and {noformat}
-FENCE = re.compile(
-    r"(?:```+|~~~~*(?![~^]))(?:[ \t]?[\w+#-]{1,20}(?=[ \t]*$))?|\{(?:code(?::[^}\n]{0,80})?|noformat|quote)\}", re.M
+FENCES = (
+    ("```", re.compile(r"````*+(?:[ \t]?[\w+#-]{1,20}(?=[ \t]*+$))?", re.M)),
+    ("~~~", re.compile(r"~~~~*+(?:[a-z]{1,20}$)?", re.M)),
+    ("{", re.compile(r"\{(?:code(?::[^}\n]{0,80})?|noformat|quote)\}")),
 )
 # > > quoted
+QUOTED_LINE = re.compile(r"\n {0,3}>")
 QUOTE = re.compile(r"^ {0,3}>(?: ?>)*+(?: |$|(?=\S))", re.M)
 
 
@@ -32,12 +36,13 @@ def plain_characters(text: str) -> str:
     """Only tabs, newlines and printable characters, with ordinary spaces."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if ("[" in text and ("\x1b" in text or "[0" in text or "[3" in text or "[m" in text)) or "\x1b" in text:
+    if "\x1b" in text or ANY_COLOUR.search(text):
         text = COLOUR.sub("", text)
         if "[0m" in text or "[39m" in text:
             text = BARE_COLOUR.sub("", text)
     if text.isascii():
         return text.encode().translate(None, ASCII_CONTROLS).decode()
+    text = text.replace("Â·", "·").replace("Â\xa0", " ")  # UTF-8 that was read as Latin-1.
     return SURROGATE.sub("\ufffd", CONTROL.sub("", ODD_SPACE.sub(" ", ODD_BREAK.sub("\n", text))))
 
 
@@ -52,10 +57,11 @@ def without_markup(text: str) -> str:
         text = plain_characters(ENTITY.sub(lambda entity: html.unescape(html.unescape(entity[0])), text))
     if "](" in text:
         text = LINK.sub(r"\1", text)
-    if "\n>" in text or text.startswith(">") or " > " in text:
+    if ">" in text and (text.startswith(">") or QUOTED_LINE.search(text)):
         text = QUOTE.sub("", text)
-    if "```" in text or "~~~" in text or "{code" in text or "{noformat" in text:
-        text = FENCE.sub(_for_fence, text)
+    for mark, fence in FENCES:
+        if mark[0] in text and mark in text:
+            text = fence.sub(_for_fence, text)
     return text
 
 

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from bot.traces.language import Language
-from bot.traces.prefixes import anchor_start
 
 MIN_WIDTH = 60
 # One long line is a sign of wrapping only at a width that terminals often have.
@@ -39,7 +38,8 @@ def _wrap_width(paragraph: Sequence[str], languages: Sequence[Language]) -> int 
 
 
 def _continues(line: str, languages: Sequence[Language]) -> bool:
-    return not line.startswith(("  ", "\t")) and anchor_start(line.lstrip(), languages) != 0
+    text = line.lstrip()
+    return not line.startswith(("  ", "\t")) and not any(language.anchor.match(text) for language in languages)
 
 
 def _joined(paragraph: Sequence[str], width: int) -> Iterator[str]:
@@ -73,7 +73,7 @@ def _pieces(line: str, languages: Sequence[Language]) -> list[str] | None:
         return None
     later = (match.start() for match in HEADLINE.finditer(line, breaks[0]))
     cuts = sorted({0, *breaks, *later, len(line)})[:MAX_BREAKS]
-    pieces = (line[start:end].rstrip() for start, end in zip(cuts, cuts[1:], strict=False))
+    pieces = (line[start:end].rstrip() for start, end in pairwise(cuts))
     return [part for piece in pieces for part in INDENT.split(piece, maxsplit=1)]
 
 

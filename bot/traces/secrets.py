@@ -4,6 +4,8 @@ import re
 from functools import cache
 
 MASK = "***"
+BEFORE_CUE, AFTER_CUE = 110, 330
+MAX_CUES_TRIED = 20
 
 # Each pattern's group 1 is kept, and the rest of its match is masked. It runs only where one of its cues is
 # in the lower-cased text, which spares most texts every pattern.
@@ -24,7 +26,7 @@ PATTERNS = (
     (("sk-", "pypi-age"), r"(?<![\w-])(sk-|pypi-(?=AgE))(?=[\w-]{0,60}[A-Z])[\w-]{20,}"),
     (("akia", "asia", "aiza"), r"\b(A[KS]IA(?=[A-Z0-9]{16}\b)|AIza(?=[\w-]{35}))[\w-]+"),
     # eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.signature
-    (("eyj",), r"(?<![\w-])()eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*"),
+    (("eyj",), r"(?<![\w-])()eyJ(?:[\w-]{8,}+\.[\w-]{8,}+|[\w-]{60,}+)(?:\.[\w-]*+){0,3}"),
     # https://hooks.slack.com/services/T000/B000/XXXX
     (("/services/t", "/api/webhooks/"), r"(slack\.com/services/|discord(?:app)?\.com/api/webhooks/)[\w/-]{20,}"),
     # Authorization: Bearer abc123
@@ -46,16 +48,33 @@ NAMED = r"""(?ix)
         | :\ (?=[^\s"'(]{0,60}\d)(?=[^\s"'(]{8})(?!0x) ) )
     (?(quoted)[^\n"'\\]+|[^\s"'&;,)\\]{3,})
 """
-NAMED_CUES = ("passw", "passphrase", "pwd", "secret", "token", "key=", "key:", 'key"', "key'", "key ", "key\\")
+NAMED_CUES = ("pass", "pwd", "secret", "token", "key")
 
 
 def mask(text: str) -> str:
     """`text` with tokens, keys, passwords and URL credentials replaced. Masking twice changes nothing more."""
-    holds = text.lower().__contains__
+    lowered = _lowered(text)
     for cues, pattern in (*PATTERNS, (NAMED_CUES, NAMED)):
-        if any(map(holds, cues)):
+        if any(cue in lowered and _matches_near(cue, _compiled(pattern), text, lowered) for cue in cues):
             text = _compiled(pattern).sub(rf"\1{MASK}", text)
+            lowered = _lowered(text)
     return text
+
+
+def _lowered(text: str) -> str:
+    """The same length as `text`, which `lower` alone does not promise."""
+    return text.replace("İ", "I").lower()
+
+
+def _matches_near(cue: str, pattern: re.Pattern[str], text: str, lowered: str) -> bool:
+    """Words such as "token" are common in traces, and searching only around them is much quicker."""
+    position = lowered.find(cue)
+    for _ in range(MAX_CUES_TRIED):
+        if pattern.search(text, max(position - BEFORE_CUE, 0), position + AFTER_CUE):
+            return True
+        if (position := lowered.find(cue, position + 1)) < 0:
+            return False
+    return True
 
 
 @cache

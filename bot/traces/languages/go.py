@@ -19,6 +19,12 @@ MAX_MESSAGE_LINES = 12
 LEAD = re.compile(r"runtime: |unexpected fault address|runtime/cgo: |.*Assertion .* failed|\w+\(\): \w+ ")
 # panic: ...     panic: func(v any) {     prose and source code that start as a headline does
 PLACEHOLDER = re.compile(r"[.…<]|.*[{;]$")
+# 0xc000010000, 0x3, ...)     fp=0xc0 sp=0xc0     the end of a frame's line, where mail or a tracker wrapped it
+WRAPPED_TAIL = re.compile(r"(?:\{*0x[0-9a-f]++[?}]*+[,)]|\.\.\.\)|[fs]p=0x|pc=0x|\+0x)[0-9a-fx{}?_,. =sp)]*+$")
+# With no stack, these say nothing of where. Any other message may be all that there is to say.
+NEEDS_STACK = re.compile(
+    r"runtime error: |assignment to entry|.*channel$|concurrent map |all goroutines|unexpected sig|fault$"
+)
 # TestSlow/case (29m51s)     under "running tests:"
 RUNNING_TEST = re.compile(r"((?:Test|Fuzz|Example)\w*)\S* \([\dhms.]+\)$")
 # goroutine 1 [     panic:     /src/main.go:10 +0x1d     main.(*T).Run(0xc000010000
@@ -45,8 +51,8 @@ class _Reader:
 
     def __init__(self, lines: Sequence[str]) -> None:
         stripped = [line.strip() for line in lines]
-        self.numbers = [number for number, line in enumerate(stripped) if line]
-        self.lines = [line for line in stripped if line]
+        self.numbers = [number for number, line in enumerate(stripped) if line and not WRAPPED_TAIL.match(line)]
+        self.lines = [stripped[number] for number in self.numbers]
         self._unglue()
         self.floor = 0
         """Lines before this belong to an earlier trace."""
@@ -89,7 +95,11 @@ class _Reader:
             line = self.lines[index]
             if self._opens_stack(index):
                 dump = Dump(self.lines, index)
-                if not (index == end or dump.is_convincing):
+                if not (
+                    dump.is_convincing
+                    or (index == end and dump.blocks[0].state is not None)
+                    or self._is_certain(first, start, end)
+                ):
                     break
                 headlines[0] = _completed(first, said, self.lines[start + 1 : index])
                 return self._trace(start, dump.end, headlines, dump, said), dump.end
@@ -107,14 +117,17 @@ class _Reader:
         """The runtime lists the panics in flight one under another."""
         if nested.logged or earlier[0].logged or len(earlier) > MAX_MESSAGE_LINES:
             return False
-        return adjacent or "[recovered" in self.lines[index - 1]
+        return adjacent or (nested.message or "").startswith("panic ") or "[recovered" in self.lines[index - 1]
 
     def _is_certain(self, headline: Headline, start: int, end: int) -> bool:
         """With no stack under it, a headline must be Go's beyond doubt, and printed rather than talked about."""
         line = self.lines[start]
         if headline.logged:
             return ("Observed a panic" in line or "panic serving" in line) and entry_headline(line) is not None
-        if any(other.startswith(("[signal ", "PC=")) or "[recovered" in other for other in self.lines[start:end]):
+        if any(
+            other.startswith(("[signal ", "PC=", "panic PC=")) or "[recovered" in other
+            for other in self.lines[start:end]
+        ):
             return True
         if headline.type == "panic":
             return bool(headline.message) and not PLACEHOLDER.match(headline.message or "")
@@ -196,8 +209,9 @@ def _completed(headline: Headline, said: Sequence[str], between: Sequence[str]) 
 def _is_cut_off(headline: Headline, chosen: Block, blocks: Sequence[Block]) -> bool:
     """The runtime always prints a stack to its root. A logger may print none, or only the top of one."""
     if not chosen.frames:
-        stock = UNMISTAKABLE.match(headline.message or "")  # Any other message may say all there is to say.
-        return chosen.state is not None or (not headline.logged and (bool(stock) or headline.type != "panic"))
+        if chosen.state is not None:
+            return chosen is blocks[-1] and not chosen.has_creator
+        return not headline.logged and bool(NEEDS_STACK.match(headline.message or ""))
     if len(chosen.frames) <= recovery_depth(chosen.frames):
         return True
     if (headline.message or "").startswith("test timed out"):

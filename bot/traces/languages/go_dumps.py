@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from bot.traces.languages.go_frames import LOCATION, frame_at, lone_call
 from bot.traces.languages.go_headlines import headline_in
@@ -105,7 +106,7 @@ def thin(text: str) -> str:
     headers = [(match.start(), match.lastindex) for match in HEADER.finditer(text)]
     parts: list[str] = []
     position = dropped = waiting = tests = 0
-    for (start, running), (end, next_runs) in zip(headers, headers[1:], strict=False):
+    for (start, running), (end, next_runs) in pairwise(headers):
         waiting = 0 if running else waiting + 1
         is_test = waiting >= MAX_STACKS > tests and _runs_test(text, start, end)
         tests += is_test

@@ -44,7 +44,9 @@ def frame_at(lines: Sequence[str], index: int, following: int) -> tuple[Frame, i
     after = lines[following] if following < len(lines) else ""
     if (call := CALL.match(line)) and (place := LOCATION.match(after)) and _is_function(call, place):
         file = None if place[1] in UNKNOWN_FILES else place[1]
-        return Frame(call[1], file, int(place[2]) if file else None), following
+        function = call[1].partition("+0x")[0]  # Before Go 1, and wrapped: the arguments come third.
+        repeated = function != call[1] and "".join(lines[following + 1 : following + 2]).startswith(f"{function}(")
+        return Frame(function, file, int(place[2]) if file else None), following + repeated
     if place := LOCATION.match(line):
         source = SOURCE.match(after) if "(0x" in line and not LOCATION.match(after) else None
         return Frame(source and source[1], place[1], int(place[2])), following if source else index

@@ -17,7 +17,16 @@ PANIC_FUNCTIONS = frozenset(("panic", "runtime.gopanic", "runtime.panic"))
 PANIC_FILES = ("runtime/panic.go", "runtime/panic.c")
 RUNTIME_PREFIXES = ("runtime.", "runtime/", "internal/", "panic")
 # What a goroutine starts in. A stack that ends elsewhere, and names no creator, lost its end.
-ROOTS = ("main.main", "runtime.main", "runtime.goexit", "runtime.mainstart", "runtime.mstart", "testing.tRunner")
+ROOTS = (
+    "main.main",
+    "runtime.main",
+    "runtime.goexit",
+    "runtime.mainstart",
+    "runtime.mstart",
+    "testing.tRunner",
+    "_rt0_",
+    "runtime.rt0_",
+)
 ACTIVE = ("running", "syscall", "copystack", "stack growth", "stack split", "garbage collection", "panicwait")
 
 
