@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -74,12 +74,15 @@ class Caller:
 
     async def every(self, call: Call, parse: Callable[[Json], T], *, key: str | None = None) -> list[T]:
         """The whole list, or an error: never a part of it."""
-        page = await self.page(call, parse, None, key=key, keep=key is None)
-        items = page.items
-        while page.next:
-            page = await self.page(call, parse, page.next, key=key, keep=key is None)
-            items += page.items
-        return items
+        return [item async for page in self.pages(call, parse, key=key) for item in page]
+
+    async def pages(self, call: Call, parse: Callable[[Json], T], *, key: str | None = None) -> AsyncIterator[list[T]]:
+        cursor = None
+        while True:
+            page = await self.page(call, parse, cursor, key=key, keep=key is None)
+            yield page.items
+            if not (cursor := page.next):
+                return
 
     async def _fetch(self, call: Call, *, keep: bool) -> tuple[Any, str | None]:
         url = str(self._wire.url(call))

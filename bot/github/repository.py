@@ -1,6 +1,7 @@
 """The calls about one repository."""
 
 import base64
+import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -10,13 +11,14 @@ from typing import Any
 
 from bot.github.caller import Caller
 from bot.github.closures import closure_from_events, closures_from_graphql
-from bot.github.errors import Gone, Moved, NotFound
+from bot.github.errors import Gone, Moved, NotFound, Permanent
 from bot.github.fields import Json, part, timestamp
 from bot.github.model import Closure, Issue, IssueComment, LabelEvent, Page, Repository
 from bot.github.windows import Window
 from bot.github.wire import Call
 
 MAX_FILE_BYTES = 2**20
+MAX_THREAD_BYTES = 32 * 2**20
 TRIAGE_ROLES = ("triage", "write", "maintain", "admin")
 BY_ISSUE = "by-issue:"
 
@@ -34,10 +36,16 @@ class RepositoryApi:
         return await self._caller.one(self._call("GET", "/issues/{number}", number=number), Issue.from_json)
 
     async def comments(self, number: int) -> list[IssueComment]:
-        """Oldest first."""
+        """Oldest first. GitHub allows a thread of 640 MiB, so one past MAX_THREAD_BYTES is refused."""
         call = self._call("GET", "/issues/{number}/comments", number=number)
-        comments = await self._caller.every(call, partial(IssueComment.from_json, issue_number=number))
-        return list({comment.id: comment for comment in comments}.values())
+        comments: dict[int, IssueComment] = {}
+        size = 0
+        async for page in self._caller.pages(call, partial(IssueComment.from_json, issue_number=number)):
+            comments |= {comment.id: comment for comment in page}
+            size += sum(sys.getsizeof(comment.body) for comment in page)
+            if size > MAX_THREAD_BYTES:
+                raise Permanent(f"{call}: the comments are larger than {MAX_THREAD_BYTES // 2**20} MiB")
+        return list(comments.values())
 
     async def label_events(self, number: int) -> list[LabelEvent]:
         """Oldest first."""

@@ -177,6 +177,15 @@ async def test_an_oversized_comment_is_refused_without_being_quoted(api, issue):
     assert caught.value.reason == "POST /repos/{owner}/{repo}/issues/{number}/comments: 422 Validation Failed"
 
 
+async def test_a_thread_too_large_to_hold_is_refused_before_it_is_all_read(github, api, issue, monkeypatch):
+    monkeypatch.setattr("bot.github.repository.MAX_THREAD_BYTES", 150_000)
+    for _ in range(500):
+        issue.add_comment("x" * 1000)
+    with pytest.raises(Permanent, match="larger than"):
+        await api.comments(1)
+    assert len(github.calls) == 2
+
+
 async def test_an_endless_answer_is_refused(api, issue, monkeypatch):
     monkeypatch.setattr("bot.github.wire.MAX_ANSWER_BYTES", 100)
     with pytest.raises(Permanent, match="larger than"):

@@ -13,7 +13,7 @@ from tests.standin.replies import Refusal
 KINDS = {
     "timeout": "no answer for `delay` seconds, or until the caller gives up; not applied",
     "slow": "applied and answered after `delay` seconds",
-    "reset": "the connection drops; not applied",
+    "reset": "the connection drops; not applied. aiohttp itself repeats a GET or DELETE once, so those need times=2",
     "non-json": "200 with a proxy's HTML page; not applied",
     "cut-off": "applied, but the connection drops halfway through the answer",
     "lost-reply": "applied, but answered 502",
