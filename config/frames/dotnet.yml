@@ -5,7 +5,7 @@ machinery:
     # Awaiting a task throws its exception again.
     - ["^System.Runtime.CompilerServices.*", "^System.Runtime.ExceptionServices.*", "^System.Threading.ExecutionContext.*"]
     # Helpers that throw or log for their caller.
-    - ["^*ThrowHelper.*", "^System.*.ThrowIf*", "^System.*Exception.Throw*", "^System.Environment.get_StackTrace"]
+    - ["^*ThrowHelper.*", "^System.*.Throw*", "^System.Environment.get_StackTrace"]
     - ["^System.Diagnostics.Debug.*", "^UnityEngine.Debug*", "^UnityEngine.Logger*"]
     # Assertions fail for the test that called them.
     - ["^Xunit.Assert.*", "^NUnit.Framework.Assert.*", "^FluentAssertions.*"]

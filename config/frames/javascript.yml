@@ -16,7 +16,7 @@ machinery:
 standard:
   files:
     # Node's and Deno's own modules.
-    - ["^node:*", "^internal/*", "^ext:*", "^native *"]
+    - ["^node:*", "^internal/*", "^ext:*", "^deno:*", "^native *"]
     # Before version 15, Node printed them as bare file names.
     - ["^fs.js", "^events.js", "^net.js", "^timers.js", "^path.js", "^util.js", "^child_process.js", "^vm.js", "^dns.js"]
     - ["^_stream_*.js", "^_http_*.js", "^_tls_*.js", "^http.js", "^https.js", "^tls.js", "^crypto.js", "^zlib.js"]
@@ -37,3 +37,5 @@ generic:
     # Stock messages say what went wrong, and nothing of where.
     - ["Cannot read propert", "Cannot set propert", "undefined is not", "null is not", "Maximum call stack", "Unexpected token"]
     - ["Unexpected end of", "ENOENT"]
+    # A bridge to another runtime failed, and that runtime said why.
+    - "Java Exception occurred"

@@ -8,6 +8,8 @@ machinery:
     - ["^com.sun.proxy.*", "^jdk.proxy*", "^*$$FastClassBy*", "^org.codehaus.groovy.runtime.callsite.*"]
     # These take the stack.
     - ["^java.lang.Throwable.*", "^java.lang.Thread.dumpStack", "^java.lang.Thread.getStackTrace", "^dalvik.system.VMStack.*"]
+    # A future wraps the exception that completed it.
+    - "^java.util.concurrent.CompletableFuture.encode*"
     # An exception's constructor, where the runtime includes it.
     - ["^*Exception.<init>", "^*Error.<init>"]
     # Checks and assertions fail for their caller.
@@ -40,3 +42,5 @@ generic:
     # Stock exceptions say what went wrong, and nothing of where.
     - ["NullPointerException", "IndexOutOfBoundsException", "StackOverflowError", "ConcurrentModificationException"]
     - ["ExceptionInInitializerError", "InvocationTargetException", "TimeoutException", "InterruptedException"]
+    # Build tools say this of every failure, and the cause below it.
+    - ["Build failed due to errors", "Compilation failure", "Execution failed for task"]

@@ -27,6 +27,9 @@ machinery:
     - ["^signal_emit_unlocked_R", "^g_signal_emit*", "^IA__g_signal_emit*", "^g_type_class_meta_marshal*", "^ffi_call*"]
     # Starting a process or thread.
     - ["^_start", "^start", "^__libc_start*", "^start_thread", "^clone", "^clone3", "^__clone*", "^_pthread_start", "^thread_start"]
+  modules:
+    # These take the stack.
+    - ["libbacktrace*", "libunwind*", "libcorkscrew*"]
 
 standard:
   functions:
@@ -41,10 +44,10 @@ standard:
   modules:
     # The same, by library.
     - ["libc.so*", "libc-2*", "libm.so*", "libpthread*", "ld-linux*", "ld-musl*", "libstdc++*", "libc++*", "libgcc_s*"]
-    - ["libasan*", "libtsan*", "libubsan*", "libclang_rt*", "vgpreload_*", "ntdll.dll", "KERNELBASE.dll", "ucrtbase.dll"]
+    - ["libasan*", "libtsan*", "libubsan*", "libclang_rt*", "vgpreload_*", "^ntdll*", "^KERNELBASE*", "^ucrtbase*"]
     # Apple's and Android's system libraries.
     - ["libsystem_*", "libSystem*", "libobjc*", "libdispatch*", "libdyld*", "^dyld", "libswift*", "^CoreFoundation"]
-    - ["^Foundation", "^UIKit", "^UIKitCore", "^AppKit", "^QuartzCore", "^GraphicsServices", "^com.apple.*"]
+    - ["^Foundation", "^UIKit", "^UIKitCore", "^AppKit", "^QuartzCore", "^GraphicsServices", "^CFNetwork", "^HIToolbox", "^com.apple.*"]
     - ["libart.so", "libdvm.so", "libandroid_runtime.so"]
 
 generic:

@@ -7,6 +7,7 @@ from bot.traces.language import Language, Trace
 from bot.traces.languages.reading import (
     Part,
     above,
+    below,
     between,
     lines_with,
     no_versions,
@@ -49,8 +50,11 @@ FURTHER = re.compile(r"---> \(|Exception Info: |\[\w++(?<=Exception)")
 # Cart.<Total>d__4.MoveNext, Cart.<>c__DisplayClass3_0.<Total>b__0, Cart+<Total>d__4.MoveNext
 STATE_MACHINE = re.compile(r"[.+/]<++(\w++|Main>\$)[^.]*+\.MoveNext$")
 GENERATED = re.compile(
-    r"[.+/]<>c\w*+|`\d++|\[[^\]]*+\]|(?<=>)[a-z]__[\d_]++|\|[\d_]++|(?<=lambda_method)\d++|_[0-9a-f]{8,}+"
+    r"[.+/]<>c\w*+|`\d++|\[[^\]]*+\]|(?<=>)[a-z]__[\d_]*+|\|[\d_]++"
+    r"|(?<=lambda_method)\d++|_[0-9a-f]{8,}+"
 )
+# Message=in use, as Visual Studio and loggers list an exception's fields
+MESSAGE_FIELD = re.compile(r"(?:Exception )?[Mm]essage ?[=:] ?(.+)")
 MESSAGE_LINES = 20
 
 
@@ -126,6 +130,9 @@ def _headline(lines: Sequence[str], first: int, floor: int) -> list[Part]:
         chain[:0] = filter(None, found)
         if found[0] or text.startswith("---> ("):
             break
+    if chain and not chain[0].message:
+        fields = (MESSAGE_FIELD.match(text) for _, text in below(lines, chain[0].start, 3, first))
+        chain[0].message = next((field[1] for field in fields if field), None)
     return chain
 
 
@@ -163,7 +170,8 @@ LANGUAGE = Language(
     name="dotnet",
     hints=("Exception", " System.", ".cs:"),
     anchor=re.compile(
-        rf"(?<!\S){AT} [A-Z][\w`+<>$|\[\],]*+(?:\.++[\w`+<>$|\[\],]++){{1,40}}+ ?\([^():]{{0,600}}+\)|--- End of "
+        rf"(?<!\S){AT} [A-Z][\w`+<>$|\[\],]*+(?:\.++[\w`+<>$|\[\],]++){{1,40}}+ ?\([^():]{{0,600}}+\)"
+        r"|--- End of "
     ),
     read=read,
     stable_name=stable_name,

@@ -30,14 +30,18 @@ CALL = re.compile(
 )
 # cart.lua:4: , the place that `error` puts before a message
 PLACE = re.compile(
-    rf"(?<![^\s:'\"])(?P<file>{_CHUNK}|(?:[A-Za-z]:)?[^\s:'\"]{{1,300}}+(?<!\d)):(?P<line>\d{{1,9}}):(?: (?!in function|in main)|$)"
+    rf"(?<![^\s:'\"])(?P<file>{_CHUNK}|(?:[A-Za-z]:)?[^\s:'\"]{{1,300}}+(?<!\d))"
+    r":(?P<line>\d{1,9}):(?: (?!in function|in main)|$)"
 )
 # E5108: Error executing lua, Error executing vim.schedule lua callback:, lua5.4:
 HOST = re.compile(
-    r"(?:\bE5\d{3}: )?(?:Error (?:executing|while calling) (?:[\w.]++ )?[Ll]ua(?: callback| chunk)?:?|\b[Ll]ua(?: callback| chunk)?:)"
+    r"(?:\bE5\d{3}: )?(?:Error (?:executing|while calling) (?:[\w.]++ )?[Ll]ua(?: callback| chunk)?:?"
+    r"|\b[Ll]ua(?: callback| chunk)?:)"
     r"|^\S{0,80}?\blua(?:jit|5\.?\d)?(?:\.exe)?:(?= )|\bE5\d{3}:"
 )
-MESSAGE_LINES = 30
+# A message with no place before it; not the bracket that closes a long one.
+SENTENCE = re.compile(r"\w.{3,400}[^:]$")
+MESSAGE_LINES = 60
 
 
 def read(lines: Sequence[str]) -> Iterator[Trace]:
@@ -71,7 +75,7 @@ def _name(lines: Sequence[str], part: Part, floor: int) -> None:
     before = trim(lines[title]).partition(TITLE)[0].strip() if TITLE in lines[title] else ""
     earlier = [*([(title, before)] if before else []), *above(lines, title, MESSAGE_LINES, floor)]
     marked = ((index, text) for index, text in earlier if PLACE.search(text) or HOST.search(text))
-    plain = [(index, text) for index, text in earlier[:1] if index >= title - 2 and not text.endswith(":")]
+    plain = [(index, text) for index, text in earlier[:1] if index >= title - 2 and SENTENCE.match(text)]
     if found := next(marked, None) or (plain[0] if plain and TITLE in lines[title] else None):
         part.start, part.type = found[0], "error"
         part.message = message_from(_message(found[1])[0], lines, found[0], title)

@@ -30,8 +30,15 @@ CALL = re.compile(
 )
 # PHP   2. Shop\Cart->total() /app/index.php:9; and with time and memory before the name
 XDEBUG = re.compile(
-    r"(?:PHP ++|[\d.]++ ++\d++ ++)(?P<number>\d{1,4})\. (?P<name>[^(\s]{1,400}+)\(.*\) (?P<file>\S+):(?P<line>\d{1,9})$"
+    r"(?:PHP ++|[\d.]++ ++\d++ ++)(?P<number>\d{1,4})\. (?P<name>[^(\s]{1,400}+)\(.*\) "
+    r"(?P<file>\S+):(?P<line>\d{1,9})$"
 )
+# Shop\Cart->total() at /app/index.php:9, from Symfony's console
+CONSOLE = re.compile(
+    r"(?P<name>[\w\\>:{}-]{1,400}+)\(\) at (?P<file>(?:[A-Za-z]:)?[^\s:]{1,400}+):(?P<line>\d{1,9})?(?:n/a)?$"
+)
+# [Shop\Missing], above the message in that console's box
+BOXED_CLASS = re.compile(r"\[([\w\\]{1,200}+)(?: \(\d++\))?\]$")
 _CLASS = r"(?P<type>[A-Za-z_][\w\\]{0,200}+)"
 HEADLINES = (
     # PHP Fatal error:  Uncaught exception 'Missing' with message 'no cart' in /app/Cart.php:4
@@ -78,9 +85,12 @@ def _calls(lines: Sequence[str]) -> list[tuple[Part, list[Frame]]]:
     stacks: list[tuple[Part, list[re.Match[str]]]] = []
     for index in lines_with(lines, "): ", "{main}", "[internal function]", ".php:"):
         text = trim(lines[index])
-        if match := CALL.match(text) or XDEBUG.match(text):
-            rising = bool(stacks) and int(match["number"]) > int(stacks[-1][1][-1]["number"])
-            if not rising or between(lines, stacks[-1][0].end, index, 6) is None:
+        if match := CALL.match(text) or XDEBUG.match(text) or CONSOLE.match(text):
+            if (
+                not stacks
+                or not _follows(stacks[-1][1][-1], match)
+                or between(lines, stacks[-1][0].end, index, 4) is None
+            ):
                 stacks.append((Part(index, index), []))
             stacks[-1][0].end = index + 1
             stacks[-1][1].append(match)
@@ -90,6 +100,10 @@ def _calls(lines: Sequence[str]) -> list[tuple[Part, list[Frame]]]:
         part.frames = [Frame((call["name"] or "{main}").replace("\\\\", "\\")) for call in calls]
         found.append((part, [Frame(None, call["file"], number_in(call["line"])) for call in calls]))
     return found
+
+
+def _follows(last: re.Match[str], call: re.Match[str]) -> bool:
+    return call.re is last.re and (call.re is CONSOLE or int(call["number"]) > int(last["number"]))
 
 
 def _paired(calls: list[Frame], places: list[Frame], located: bool) -> list[Frame]:
@@ -109,11 +123,15 @@ def _paired(calls: list[Frame], places: list[Frame], located: bool) -> list[Fram
 def _name(lines: Sequence[str], part: Part, floor: int) -> Frame | None:
     """Give a stack its headline, and return the place in it. A long message has the place on a later line."""
     later: Frame | None = None
+    last = ""
     for index, text in above(lines, part.start, 20, floor):
+        if later and (boxed := BOXED_CLASS.match(text)) and ("Exception" in text or "Error" in text):
+            part.start, part.type, part.message = index, boxed[1], last
+            return later
         if found := _headline(text):
             part.start, (part.type, part.message, place) = index, found
             return place or later
-        later = later or _split(text)[1]
+        later, last = later or _split(text)[1], text
     return None
 
 

@@ -23,7 +23,7 @@ from bot.traces.model import Frame, Version
 # from /app/cart.rb:4:in 'Cart#total'; 2: from cart.rb:4:in `total'; # ./spec/cart_spec.rb:4:in `block'
 # On a report's first line, the message follows. Markdown may have eaten the backtick.
 CALL = re.compile(
-    r"(?:(?P<countdown>\d{1,4}): )?(?P<from>from )?(?:# |[\[\"]{1,2})?"
+    r"(?:(?P<countdown>\d{1,4}): )?(?P<from>from )?(?:# |\[?\")?"
     rf"(?P<file><internal:[^>]{{1,300}}+>|(?:[\w-]++ \([\w.]++\) )?{PATH})"
     r":(?P<line>\d{1,9}+)(?::in [`'‘]?(?P<name>[^'’`]{1,200}+)['’`])?(?:: (?P<said>.*)|[\",\]]{0,3}$)"
 )
@@ -39,7 +39,8 @@ ERROR_CLASS = re.compile(r"::|(?:Error|Exception)$")
 # uninitialized constant Shop::Cart (NameError), which only Ruby prints
 UNMISTAKABLE = re.compile(
     r"(?:uninitialized constant|undefined (?:local variable or )?method|cannot load such file --) .{1,300}?"
-    r" \((?:Name|NoMethod|Load)Error\)$|(?:Name|NoMethod|Load)Error(?:: | \()(?:uninitialized constant|undefined|cannot load such)"
+    r" \((?:Name|NoMethod|Load)Error\)$"
+    r"|(?:Name|NoMethod|Load)Error(?:: | \()(?:uninitialized constant|undefined|cannot load such)"
 )
 # block (2 levels) in Cart#total; _app_views_cart_html_erb__123_456
 DECORATION = re.compile(r"^(?:(?:block(?: \(\d++ levels\))?|rescue|ensure) in )++|[\w:]++[#.](?=.)|_{2,}+\d++_\d++$")
@@ -167,7 +168,7 @@ def versions(frame: Frame) -> Iterator[Version]:
 LANGUAGE = Language(
     name="ruby",
     hints=(":in `", ":in '", ".rb:", "NameError", "NoMethodError", "LoadError"),
-    anchor=re.compile(r"(?<!\S)(?:from )?[^\s:]{1,300}+:\d++:in [`']"),
+    anchor=re.compile(r"(?<!\S)(?:\d++: from |from )?[^\s:]{1,300}+:\d++:in [`']"),
     read=read,
     stable_name=stable_name,
     versions=versions,

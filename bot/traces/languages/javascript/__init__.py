@@ -24,7 +24,10 @@ HEADLINE = re.compile(
     r"(?P<code> ?\[[\w .-]{1,60}+\])?(?::(?: ++|$)(?P<message>.*)|$)"
 )
 # NotFound: no cart; trusted only right above a frame
-ANY_NAME = re.compile(r"(?:Uncaught )?(?P<type>[A-Z][a-z][\w$.]{1,80}+)(?P<code> \[\w++\])?: (?P<message>.+)")
+ANY_NAME = re.compile(
+    r"(?:(?:error: )?Uncaught (?:\(in promise\) )?)?(?!Received|Expected|Stack|Trace)"
+    r"(?P<type>[A-Z][a-z][\w$.]{1,80}+)(?P<code> \[\w++\])?: (?P<message>.+)"
+)
 # Headlines that only JavaScript prints, which are crashes even without frames.
 UNMISTAKABLE = re.compile(
     r"Uncaught (?:\(in promise\) )?(?:Type|Reference|Range|Syntax)?Error: (?!.*\.(?:php|lua)\b)\S"
@@ -38,6 +41,10 @@ CAUSE = re.compile(r"\[cause\]: |\bcause: |[Cc]aused [Bb]y:|originalError: ")
 EMITTED = re.compile(r"Emitted '\w++' event")
 # /app/cart.js:4, which Node prints above the source line and the caret
 THROWN_AT = re.compile(r"(\S.{0,380}\.[cm]?[jt]sx?):(\d{1,9})")
+# expect(received).toBe(expected), which Jest prints with no type
+EXPECTATION = re.compile(r"expect\([\w.]{1,40}+(?:\(\))?\)\.\w")
+# > 11 |   cart.total, the source that test runners print under a message
+EXCERPT = re.compile(r"\n(?:> )?\d++ ?\|")
 MESSAGE_LINES = 40
 STRAY_LINES = 2
 
@@ -90,17 +97,19 @@ def _is_a_stack(lines: Sequence[str], part: Part) -> bool:
 
 def _name(lines: Sequence[str], part: Part, floor: int) -> None:
     """Give frames the nearest headline above them."""
-    first = part.start
-    for distance, (index, text) in enumerate(above(lines, first, MESSAGE_LINES, floor)):
+    for distance, (index, text) in enumerate(above(lines, part.start, MESSAGE_LINES, floor)):
         if EMITTED.match(text):
             return
-        if "Error" in text or "Exception" in text:
-            match = _headline(text)
-            if match and (distance < 12 or not match.start()):
-                return _apply(lines, part, index, match, floor)
-    for index, text in above(lines, first, 1, floor):
+        if EXPECTATION.match(text):
+            part.type, part.message, part.start = "AssertionError", text, index
+            return
+        match = _headline(text) if "Error" in text or "Exception" in text else None
+        if match and (distance < 12 or not match.start()):
+            _apply(lines, part, index, match, floor)
+            return
+    for index, text in above(lines, part.start, 1, floor):
         if match := ANY_NAME.match(text):
-            return _apply(lines, part, index, match, floor)
+            _apply(lines, part, index, match, floor)
 
 
 def _headline(text: str) -> re.Match[str] | None:
@@ -113,7 +122,8 @@ def _headline(text: str) -> re.Match[str] | None:
 
 def _apply(lines: Sequence[str], part: Part, index: int, match: re.Match[str], floor: int) -> None:
     part.type = match["type"] + (match["code"] or "")
-    part.message, part.start = message_from(match["message"], lines, index, part.start), index
+    message = message_from(match["message"], lines, index, part.start)
+    part.message, part.start = EXCERPT.split(message or "", 1)[0] or None, index
     if part.type == "SyntaxError":
         _add_unparsed_file(lines, part, floor)
 
@@ -139,7 +149,9 @@ LANGUAGE = Language(
     name="javascript",
     hints=("js:", ".ts:", "sx:", "Error", "(node:", "@http", "bundle:", ".vue:"),
     anchor=re.compile(
-        r"\bat (?:(?:async |new )?[^\s(]{1,200}+ (?:\[as \w++\] )?\()?[^\s()]{1,400}+(?<=\d)(?<!:\d\d:\d\d)(?:\)|$)"
+        r"\bat (?:(?:async |new )?[^\s(]{1,200}+ (?:\[as \w++\] )?\(|(?:async )?(?=[/\w]))"
+        r"(?:[^\s():]| (?=\w++[/\\])|:(?!\d)|:\d++(?=/)){2,300}+(?<![\d ]):\d"
+        r"|\bat [^\s(]{1,200}+ \((?:native|<anonymous>)\)|(?<!\S)[\w$./<*]{0,100}+@(?:https?|file|resource|[a-z]++-extension)://"
     ),
     read=read,
     stable_name=stable_name,

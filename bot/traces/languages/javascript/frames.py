@@ -10,7 +10,7 @@ from bot.traces.model import Frame, Version
 POSITION = re.compile(r":(\d{1,9})(:\d{1,9})?$")
 SCRIPT = re.compile(
     r"\.(?:[cm]?[jt]sx?|vue|svelte|astro|coffee|html?|(?:js)?bundle|jsm|ejs|wasm)(?:$|[?#])"
-    r"|^(?:node|ext|bun|webpack[\w-]*+|https?|blob|[a-z]++-extension|wasm|evalmachine\.<anonymous>)(?::|$)"
+    r"|^(?:node|ext|deno|bun|webpack[\w-]*+|https?|blob|[a-z]++-extension|wasm|evalmachine\.<anonymous>)(?::|$)"
     r"|^(?:<anonymous>|\[eval\]|\[stdin\]|REPL\d*+|repl|VM\d++|debugger eval code)$"
 )
 OTHER_SOURCE = re.compile(r"\.(?:rs|go|c|cc|cpp|h|hpp|java|kt|scala|py|rb|php|cs|swift|dart|lua|zig|exs?|jl|hs|m|mm)$")
@@ -25,7 +25,7 @@ CONSOLE = re.compile(r"([\w$.<>/*]{1,200}+|\(anonymous function\)|Global Code) (
 
 # cart.870ee4f05c76.js, index-BxK3_a9Z.js, chunk-5JQ2XW7A.js, 4821-9f3ab2c1.js
 BUNDLE_HASH = re.compile(
-    r"[.~_-](?:(?=[a-f]*+\d)[0-9a-f]{5,}+|(?![A-Z]?[a-z_-]++(?:\.|$))[\w-]{8})(?=\.|$)|^[0-9a-f]{8,}+|^\d++"
+    r"[.~_-](?:(?=[a-f]*+\d)[0-9a-f]{4,}+|(?![A-Z]?[a-z_-]++(?:\.|$))[\w-]{8})(?=\.|$)|^[0-9a-f]{8,}+|^\d++\b"
 )
 # Object.total, exports.total, async total, total/<, promise callback*total, total$1
 DECORATION = re.compile(r"^(?:.*\*|async |new )|(?:Object|Function|Module|module|exports)\.(?=.)| \[as .*|/?<$|\$\d++$")
@@ -37,7 +37,7 @@ PACKAGE = re.compile(
 
 def frame_in(text: str) -> Frame | None:
     """The frame that a trimmed line is. Its file may be one that only its neighbours show to be a script."""
-    if len(text) > 1500:
+    if len(text) > 1000:
         return None
     if text.startswith("at "):
         return _v8(text[3:].rstrip(" {,'\";]`").lstrip() if not text.endswith("code]") else text[3:])

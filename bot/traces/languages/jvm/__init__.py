@@ -49,10 +49,11 @@ class Reader:
         line = self.lines[number]
         found = list(frames_in(line)) if "(" in line else []
         text = (line[: found[0][0]] if found else line).strip()[:LONGEST_LINE]
-        if text and (headline := headline_in(text)):
+        headline = headline_in(text) if text else None
+        if len(found) == 1 and text.strip("|`") and not (headline and (headline.stands_alone or not headline.embedded)):
+            return  # Prose, or a log's prefix that is yet to be taken off.
+        if headline:
             self._open(number, headline)
-        elif len(found) == 1 and text.strip("|`"):
-            return
         if found:
             self._add(number, [frame for _, frame in found])
         elif (shared := SHARED_FRAMES.search(text)) and self._gap(number, STRAY_LINES) is not None:
@@ -69,7 +70,9 @@ class Reader:
         near = self._gap(number, LINES_BEFORE_A_CAUSE) is not None
         thrown = Thrown(number, number + 1, headline.type, headline.message or None, [], headline)
         thrown.depth = indent(self.lines[number])
-        if near and (headline.link in ("Caused", "Suppressed") or self._is_quoted_by_last(number, headline)):
+        if near and (
+            headline.link in ("Caused", "Suppressed", "Resulted") or self._is_quoted_by_last(number, headline)
+        ):
             self.chains[-1].append(thrown)
         else:
             self.chains.append([thrown])
@@ -140,7 +143,7 @@ def _causes(chain: list[Thrown]) -> list[Thrown]:
         if thrown.headline and thrown.headline.link == "Suppressed":
             if aside is None and thrown.depth > causes[-1].depth:
                 aside = thrown.depth
-        elif thrown.headline and (aside is None or thrown.depth < aside):
+        elif thrown.headline and thrown.headline.link != "Resulted" and (aside is None or thrown.depth < aside):
             causes.append(thrown)
             aside = None
     return causes

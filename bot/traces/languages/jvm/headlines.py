@@ -7,7 +7,8 @@ _NAME = r"[A-Za-z_][\w$]*+(?:\.[\w$]++)*+"
 # Caused by: java.io.IOException: closed
 # Exception in thread "main" Boom
 INTRODUCED = re.compile(
-    rf'(?P<link>Caused by:? |Suppressed: |Exception in thread "[^"]{{0,200}}+":? ) *+(?P<type>{_NAME})(?=:|$| \(| at )'
+    rf'(?P<link>Caused by:? |Suppressed: |Resulted in: |Exception in thread "[^"]{{0,200}}+":? )'
+    rf" *+(?P<type>{_NAME})(?=:|$| \(| at )"
 )
 # ERROR [main] Start failed: java.lang.IllegalStateException: closed
 QUALIFIED = re.compile(
@@ -29,7 +30,7 @@ MAVEN_HELP = re.compile(r" -> \[Help \d\]$")
 
 class Headline(NamedTuple):
     link: str
-    """One of `Caused`, `Suppressed` and `Exception` (in thread), or empty."""
+    """One of `Caused`, `Suppressed`, `Resulted` (in) and `Exception` (in thread), or empty."""
     type: str
     message: str
     embedded: bool

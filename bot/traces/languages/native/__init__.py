@@ -12,6 +12,22 @@ from bot.traces.languages.reading import Part, between, lines_with, no_versions,
 
 HEADER_LINES = 160
 """Registers, loaded libraries and a report's other fields lie between the headline and the frames."""
+FRAME_HINTS = (
+    "#0",
+    "  0x",
+    "\t0x",
+    " 0x0",
+    " 0x7",
+    ": 0x",
+    "[0x",
+    "at 0x",
+    ") at ",
+    ": 0000",
+    ".dll!",
+    "Call Site",
+    "C  [",
+)
+HEADLINE_HINTS = ("Sanitizer: ", "Assertion ", "uncaught exception '", "terminate called")
 C_LIBRARY = re.compile(r"\blib(?:c|pthread)[.-]")
 SIGNAL_FRAMES = (SIGNAL_HANDLER, "_sigtramp", "__restore_rt", "__kernel_rt_sigreturn")
 
@@ -101,7 +117,7 @@ def _trampoline_depth(thread: Thread) -> int:
 
 
 def _headlines_alone(lines: Sequence[str]) -> Iterator[Trace]:
-    for index in lines_with(lines, "Sanitizer: ", "Assertion ", "uncaught exception '", "terminate called"):
+    for index in lines_with(lines, *HEADLINE_HINTS):
         if (headline := headline_at(lines, index)) and headline.form.stands_alone:
             part = Part(
                 index, headline.end, headline.type, headline.message, [headline.place] if headline.place else []
@@ -111,28 +127,11 @@ def _headlines_alone(lines: Sequence[str]) -> Iterator[Trace]:
 
 LANGUAGE = Language(
     name="native",
-    hints=(
-        "#0",
-        "#1 ",
-        " in ?? ",
-        "  0x",
-        "\t0x",
-        " 0x0",
-        ": 0x",
-        "[0x",
-        "+0x",
-        "at 0x",
-        "1: 0000",
-        "Sanitizer: ",
-        "Assertion ",
-        "uncaught exception '",
-        "terminate called",
-        " 0x7",
-        ") at ",
-    ),
+    hints=(*FRAME_HINTS, *HEADLINE_HINTS),
     anchor=re.compile(
         r"#\d{1,4}\s++(?:0x[0-9a-f]{4}|pc [0-9a-f]{4}|[\w:]++ \()|(?:\* )?frame #\d++: |==\d++==(?=ERROR| )"
-        r"|(?<![\w:.(\[-])\d{1,3} {1,4}+[A-Za-z?][\w.+?-]{1,60}+\s++0x[0-9a-f]{8}|Program (?:received|terminated with) signal"
+        r"|(?<![\w:.(\[-])\d{1,3} {1,4}+[A-Za-z?][\w.+?-]{1,60}+\s++0x[0-9a-f]{8}"
+        r"|Program (?:received|terminated with) signal"
         r"|Thread \d++ Crashed|Stack trace of thread \d|(?<!\S)/[^\s(]{1,300}+\([^\s()]{0,300}+\) ?\[0x"
     ),
     read=read,

@@ -10,12 +10,15 @@ from bot.traces.languages.symbols import RUST_HASH, demangled, shortened, withou
 from bot.traces.model import Frame
 
 SIGNAL_HANDLER = "<signal handler called>"
+# What follows a frame that gdb did not wrap.
+NEXT = ("#", "No symbol table", "No locals")
 UNKNOWN = {"??", "???", "n/a", "<unknown>", "<redacted>", "(unknown)", "<null>", "unknown", "", "Missing"}
 
 # #1  0x080812ee in fill_menu (window=0x0) at menu.c:147
 # #1  0x00b09f59 in ?? () from /usr/lib/libgtk-3.so.0
 PLAIN_GDB = re.compile(
-    r"\s*+#(\d{1,6}) ++(?:0x[0-9a-f]++ in )?([\w?]{1,200}+) \((?:\)(?: from (\S{1,300}+))?|.*\) at (\S{1,300}):(\d{1,9}))$"
+    r"\s*+#(\d{1,6}) ++(?:0x[0-9a-f]++ in )?([\w?]{1,200}+) \("
+    r"(?:\)(?: from (\S{1,300}+))?|.*\) at (\S{1,300}):(\d{1,9}))$"
 )
 # #1  0x080812ee in ..., the start of a frame from gdb, a sanitizer, coredumpctl or LLVM
 HASHED = re.compile(r"#(\d{1,6})\s++(?:(0x[0-9a-fA-F]{1,16}+)(?:\s++in\b)?\s*+)?(.*)")
@@ -34,7 +37,8 @@ APPLE = re.compile(r"(\d{1,3})\s++(\S(?:\S| (?=[^\s0]))*?)\s*+0x[0-9a-f]{6,16}+(
 APPLE_PLACE = re.compile(r" \(([^():]{1,200}+):(\d{1,9})\)(?: \[inlined\])?$")
 # /lib/libc.so.6(abort+0x12b)[0x7f3c1a022859]
 GLIBC = re.compile(
-    r"(?:\[?#?\d{1,3}[\]:]? ++|\[bt\] \(\d++\) )?([^\s()\[]{1,300}+) ?(?:\(([^\s()+]{0,600}+)(?:\+\w++)?\) ?)?\[0x[0-9a-f]++\]$"
+    r"(?:\[?#?\d{1,3}[\]:]? ++|\[bt\] \(\d++\) )?([^\s()\[]{1,300}+) ?"
+    r"(?:\(([^\s()+]{0,600}+)(?:\+\w++)?\) ?)?\[0x[0-9a-f]++\]$"
 )
 # ==12==    by 0x4005: main (cart.c:9)
 VALGRIND = re.compile(r"(?:==\d++==\s++)?(at|by) 0x[0-9A-F]{4,16}+: (.*)")
@@ -44,6 +48,17 @@ NODE = re.compile(r"(\d{1,3}): (?:0x[0-9a-f]{5,16}+|[0-9A-F]{16}) (?!\s*+- )(\S.
 GLOG = re.compile(r"@\s++0x[0-9a-f]{5,16}+\s++(?:(?:\d++|\(unknown\))\s++)?(\S.*)")
 # C  [libshop.so+0x1139]  total+0x10, from a JVM's fatal error log
 HOTSPOT = re.compile(r"(?:# )?[CV] {1,2}\[([^\s\]+]{1,200}+)\+0x[0-9a-f]++\](?:\s++(.*))?")
+
+# 00 000000a1`2b3ff5a8 00007ffb`1c2d3e4f shop!Cart::total+0x12 [C:\shop\cart.cpp @ 12]
+WINDBG = re.compile(
+    r"(?:(?:[0-9a-f`]{2,17}+|:)\s++){0,10}+(?P<module>[\w.-]{1,100}+)!(?P<call>[^\[]{1,600}?\+0x[0-9a-f]++)"
+    r"(?: \[(?P<file>[^@]{1,300}) @ (?P<line>\d{1,9})\])?$"
+)
+# shop.exe!Cart::total(int tax) Line 12
+VISUAL_STUDIO = re.compile(
+    r"(?:> ?)?\s*+(?P<module>[\w.-]{1,100}+(?:(?<=\.exe)|(?<=\.dll)))!(?P<call>[^(]{1,600}+)"
+    r"\(.{0,600}\)(?: Line (?P<line>\d{1,9}))?"
+)
 
 # What can hold a bracket without opening the arguments, and the brackets themselves.
 NAME_TOKEN = re.compile(r"\(anonymous namespace\)|operator ?(?:\(\)|[<>=-]{1,3})|->|[<>{}\[\](]| at | from ")
@@ -72,12 +87,12 @@ def frame_at(lines: Sequence[str], index: int) -> Printed | None:
     if len(line) < 1000 and (plain := PLAIN_GDB.match(line)):
         number, name, module, file, digits = plain.groups()
         frame = Frame(None if name == "??" else name, file, int(digits) if digits else None, module)
-        if file or module:
+        if file or module or (" in " in line and lines[index + 1 : index + 2] and lines[index + 1].startswith(NEXT)):
             return Printed(int(number), frame, index + 1)
     text = trim(line).lstrip("* ")
     if text.startswith("#") and not text.startswith("# "):
         return _tombstone(text, index) or _hashed(lines, index, text)
-    found = _lldb(text) if text.startswith("frame #") else _by_address(text)
+    found = _lldb(text) if text.startswith("frame #") else _by_address(text) or _windows(text)
     return Printed(*found, index + 1) if found else None
 
 
@@ -191,6 +206,13 @@ def _apple(text: str) -> tuple[int, Frame] | None:
     file, line = (place[1], int(place[2])) if place else (None, None)
     module = None if match[2] in UNKNOWN else match[2]
     return int(match[1]), Frame(None if name == module else name, file, line, module)
+
+
+def _windows(text: str) -> tuple[None, Frame] | None:
+    if "!" not in text or not (match := WINDBG.match(text) or VISUAL_STUDIO.match(text)):
+        return None
+    file, line = match.groupdict().get("file"), number_in(match["line"])
+    return None, Frame(function_in(match["call"]), file, line, match["module"])
 
 
 def _valgrind(call: str) -> Frame:

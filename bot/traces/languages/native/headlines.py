@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from bot.traces.languages.reading import below, number_in, trim
@@ -29,7 +30,7 @@ MARKS = (
 
 
 class Form(NamedTuple):
-    pattern: re.Pattern[str]
+    pattern: str
     type: str | None = None
     explains: bool = False
     """It gives the reason, where a signal only gives the manner."""
@@ -37,27 +38,23 @@ class Form(NamedTuple):
     """It is a crash even without frames."""
 
 
-def _form(pattern: str, type: str | None = None, *, explains: bool = False, stands_alone: bool = False) -> Form:
-    return Form(re.compile(pattern), type, explains, stands_alone)
-
-
 _PLACE = r"(?P<file>[^\s:]{1,300}+):(?P<line>\d{1,9})"
 FORMS = (
     # Thread 1 "shop" received signal SIGSEGV, Segmentation fault.
-    _form(r"(?:received|terminated with) signal:? (?P<type>SIG\w++|EXC_\w++|\d++), (?P<message>[^.]++)"),
+    Form(r"(?:received|terminated with) signal:? (?P<type>SIG\w++|EXC_\w++|\d++), (?P<message>[^.]++)"),
     # ==12==ERROR: AddressSanitizer: heap-use-after-free on address 0x6020 at pc 0x55 bp 0x7f sp 0x7f
-    _form(r"(?:ERROR|WARNING): (?P<type>[A-Za-z]{1,30}Sanitizer): (?P<message>.+)", explains=True, stands_alone=True),
+    Form(r"(?:ERROR|WARNING): (?P<type>[A-Za-z]{1,30}Sanitizer): (?P<message>.+)", explains=True, stands_alone=True),
     # cart.c:4:12: runtime error: signed integer overflow
-    _form(rf"(?<!\S){_PLACE}:\d++: (?P<type>runtime error): (?P<message>.+)", explains=True),
+    Form(rf"(?<!\S){_PLACE}:\d++: (?P<type>runtime error): (?P<message>.+)", explains=True),
     # shop: cart.c:4: total: Assertion `cart != NULL' failed.
-    _form(
+    Form(
         rf"(?<![^\s`]){_PLACE}: (?P<function>[^`]{{1,300}}?): (?P<message>Assertion [`'‘\"].{{1,600}}?['’\"] failed)",
         "assertion",
         explains=True,
         stands_alone=True,
     ),
     # Assertion failed: (cart), function total, file cart.c, line 4.
-    _form(
+    Form(
         r"^(?P<message>Assertion failed: .{1,600}?), function (?P<function>[^,]{1,200}+), "
         r"file (?P<file>[^,]{1,300}+), line (?P<line>\d{1,9})",
         "assertion",
@@ -65,42 +62,42 @@ FORMS = (
         stands_alone=True,
     ),
     # ERROR:cart.c:4:total: assertion failed: (cart), from GLib; and glog's Check failed: cart
-    _form(r"(?P<message>(?:[Aa]ssertion|Check) failed: .+)", "assertion", explains=True),
+    Form(r"(?P<message>(?:[Aa]ssertion|Check) failed: .+)", "assertion", explains=True),
     # *** Terminating app due to uncaught exception 'NSRangeException', reason: 'index 1 beyond bounds'
-    _form(
+    Form(
         r"(?:due to|crashed with an) uncaught exception '(?P<type>\w++)'(?:, reason: '(?P<message>.*[^']))?",
         explains=True,
         stands_alone=True,
     ),
     # terminate called after throwing an instance of 'std::out_of_range'
-    _form(r"terminate called after throwing an instance of '(?P<type>[^']{1,200}+)'", explains=True, stands_alone=True),
+    Form(r"terminate called after throwing an instance of '(?P<type>[^']{1,200}+)'", explains=True, stands_alone=True),
     # libc++abi: terminating due to uncaught exception of type std::out_of_range: vector
-    _form(r"uncaught exception of type (?!NSException)(?P<type>(?:[\w<>]|::)++)(?:: (?P<message>.+))?", explains=True),
+    Form(r"uncaught exception of type (?!NSException)(?P<type>(?:[\w<>]|::)++)(?:: (?P<message>.+))?", explains=True),
     # Exception Type:  EXC_BAD_ACCESS (SIGSEGV)
-    _form(r"Exception Type:\s++(?P<type>EXC_\w++|SIG\w++)\s*+(?:\((?P<message>\w++)\))?"),
+    Form(r"Exception Type:\s++(?P<type>EXC_\w++|SIG\w++)\s*+(?:\((?P<message>\w++)\))?"),
     # * thread #1, queue = 'main', stop reason = EXC_BAD_ACCESS (code=1, address=0x0)
-    _form(r"stop reason = (?:signal )?(?P<type>EXC_\w++|SIG(?!STOP)\w++):? ?(?P<message>.+)?"),
+    Form(r"stop reason = (?:signal )?(?P<type>EXC_\w++|SIG(?!STOP)\w++):? ?(?P<message>.+)?"),
     # Fatal signal 11 (SIGSEGV), code 1 (SEGV_MAPERR), fault addr 0x0; and coredumpctl's Signal: 11 (SEGV)
-    _form(r"[Ss]ignal:? \d++ \((?P<type>[A-Z]{3,10})\)(?:, code -?\d++ \((?P<message>\w++))?"),
+    Form(r"[Ss]ignal:? \d++ \((?P<type>[A-Z]{3,10})\)(?:, code -?\d++ \((?P<message>\w++))?"),
     # Abort message: 'no cart'
-    _form(r"Abort message: '(?P<message>.*[^'])", "abort", explains=True),
+    Form(r"Abort message: '(?P<message>.*[^'])", "abort", explains=True),
     # FATAL ERROR: Reached heap limit Allocation failed; and Swift's Fatal error: Index out of range
-    _form(r"(?:^|(?<=\d: ))(?P<type>FATAL ERROR|Fatal error): (?P<message>.+)", explains=True),
+    Form(r"(?:^|(?<=\d: ))(?P<type>FATAL ERROR|Fatal error): (?P<message>.+)", explains=True),
     # free(): invalid pointer; *** stack smashing detected ***
-    _form(
+    Form(
         r"(?P<message>\b(?:free|malloc|realloc|munmap_chunk)\(\): [a-z][\w ()-]++|double free or corruption(?: \(\S++)?"
         r"|(?:stack smashing|buffer overflow) detected)",
         "abort",
         explains=True,
     ),
     # ==12== Invalid read of size 4
-    _form(
+    Form(
         r"^==\d++== (?P<message>Invalid (?:read|write|free).*|Conditional jump.*|Use of uninit.*|Mismatched free.*)",
         "valgrind",
         explains=True,
     ),
     # #  SIGSEGV (0xb) at pc=0x00007f, from a JVM; *** SIGSEGV (@0x0) received by PID 12, from glog
-    _form(r"(?P<type>SIG[A-Z]{3,4}) (?:\(0x\w++\) at pc=|\(@0x\w++\) received|received at time)"),
+    Form(r"(?P<type>SIG[A-Z]{3,4}) (?:\(0x\w++\) at pc=|\(@0x\w++\) received|received at time)"),
 )
 # on address 0x6020 at pc 0x55 bp 0x7f sp 0x7f; (pc 0x55 bp 0x7f sp 0x7f T0); (pid=12)
 REGISTERS = re.compile(r" (?:at pc|\(pc) 0x.*| \(pid=\d++\)")
@@ -118,10 +115,15 @@ class Headline(NamedTuple):
     form: Form
 
 
+@cache
+def _compiled() -> list[tuple[Form, re.Pattern[str]]]:
+    return [(form, re.compile(form.pattern)) for form in FORMS]
+
+
 def headline_at(lines: Sequence[str], index: int) -> Headline | None:
     text = trim(lines[index])[:1500]
-    for form in FORMS:
-        if match := form.pattern.search(text):
+    for form, pattern in _compiled():
+        if match := pattern.search(text):
             found = match.groupdict()
             message, end = found.get("message"), index + 1
             if not message and form.explains:

@@ -1,7 +1,7 @@
 """Native frames grouped into stacks, and the choice of the one that crashed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bot.traces.languages.native.frames import SIGNAL_HANDLER, Printed, frame_at
@@ -43,11 +43,17 @@ def threads_in(lines: Sequence[str]) -> list[Thread]:
 
 
 def _candidates(lines: Sequence[str]) -> list[int]:
-    """Lines that may be frames. A variable under a frame has an address too, but also an equals sign."""
+    """Lines that may be frames. A variable has an address too, and so have Rust's frames and Go's."""
     return [
         index
         for index, line in enumerate(lines)
-        if "#" in line or ((("0x" in line) or ": 0000" in line) and " = " not in line)
+        if "#" in line
+        or (
+            " = " not in line
+            and ("0x" in line or ": 0000" in line or "!" in line)
+            and " - " not in line
+            and ".go:" not in line
+        )
     ]
 
 
@@ -84,7 +90,7 @@ def crashed(lines: Sequence[str], threads: list[Thread], start: int) -> Thread:
     if len(threads) == 1:
         return threads[0]
     current = _current(lines[start : threads[0].start])
-    tests = (
+    tests: tuple[Callable[[Thread], bool], ...] = (
         lambda thread: "Exception Backtrace" in thread.label and any(frame.function for frame in thread.frames),
         lambda thread: "Crashed" in thread.label or thread.label.startswith("* "),
         lambda thread: not thread.label and thread is threads[0] and len(thread.frames) > 1,

@@ -110,6 +110,7 @@ LANGUAGE = Language(
     anchor=re.compile(
         r'Traceback \(most recent call last\):|File "[^"]{1,400}+", line \d|During handling of the above exception'
         r"|The above exception was the direct cause|Fatal Python error: "
+        r"|(?<!\S)[^\s:]{1,300}+(?<=\.py):\d++: in \S"
     ),
     read=read,
     stable_name=stable_name,

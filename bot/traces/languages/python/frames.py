@@ -12,6 +12,7 @@ _NAME = r"<[^<>]{1,60}+>|[\w.]{1,200}+"
 STANDARD = re.compile(rf'File ["“]([^"”]{{0,400}}+)["”], line (\d{{1,9}}+|\?++|None)(?:,? in ({_NAME}))?')
 # File "shop/cart.py" in total, from Django's error page
 DJANGO = re.compile(rf'File "([^"]{{1,400}}+)"() in ({_NAME})$')
+FILE = r"[~/.\w](?:[^\s|]| (?=[^\s/\\]{1,40}+[/\\]\w)(?!in )){1,400}+(?:(?<=\.py)|(?<=\.py[xc])|(?<=\.pxi))"
 OTHER_FORMS = (
     # shop/cart.py:4: in total, from pytest; and shop/cart.py:4 in total, from rich
     re.compile(rf"({PATH}(?:(?<=\.py)|(?<=\.pyx)|(?<=>))):(\d{{1,9}}):? in ({_NAME})$"),
@@ -22,11 +23,12 @@ OTHER_FORMS = (
     # Input In [3], in total(cart)
     re.compile(rf"(Input In \[\d++\])(), in ({_NAME})"),
     # ~/shop/cart.py in total(cart), from older IPython
-    re.compile(
-        rf"(<ipython-input-[\w-]++>|[~/.A-Z]\S{{1,400}}+(?:(?<=\.py)|(?<=\.pyx)|(?<=\.pyc)))() in ({_NAME})(?:\(|$)"
-    ),
+    re.compile(rf"(<ipython-input-[\w-]++>|{FILE})() in ({_NAME})(?:\(|$)"),
     DJANGO,
 )
+# /srv/shop/cart.py:4 in total, once its rows are joined
+BOXED_START = re.compile(r"/\w|[A-Z]:\\")
+BOXED = re.compile(rf"((?:[A-Z]:)?[^:│❱]{{1,600}}+):(\d{{1,9}}+) ?in ?({_NAME})")
 # ----> 4     return cart.total
 ARROW = re.compile(r"-{1,5}> ?(\d{1,9})")
 # shop/cart.py:4: KeyError, under the source of a function in pytest's long form
@@ -58,6 +60,17 @@ def frame_at(lines: Sequence[str], index: int, text: str) -> tuple[Frame, int] |
     return Frame(match[3], match[1] or None, line), index + 1
 
 
+def boxed_frame_at(lines: Sequence[str], index: int, text: str) -> tuple[Frame, int] | None:
+    """As `frame_at`, for rich's box, which breaks a long path wherever its edge falls."""
+    if not BOXED_START.match(text):
+        return None
+    for number, more in ((index, ""), *below(lines, index, 3)):
+        text += more.strip(GUTTER)
+        if match := BOXED.fullmatch(text):
+            return Frame(match[3], match[1], int(match[2])), number + 1
+    return None
+
+
 def _unwrapped(lines: Sequence[str], index: int, text: str) -> tuple[str, int]:
     """Build tools wrap a long frame at its spaces and slashes."""
     joined, last = text, index
@@ -67,7 +80,7 @@ def _unwrapped(lines: Sequence[str], index: int, text: str) -> tuple[str, int]:
             break
         joined, last = joined + ("" if joined.count('"') == 1 or more[:1] == "," else " ") + more, number
         if _is_whole(joined):
-            return joined, last
+            break
     return (joined, last) if STANDARD.fullmatch(joined) else (text, index)
 
 
@@ -90,7 +103,9 @@ def stable_name(frame: Frame) -> str:
         return f"<cell>.{function}"
     folder, _, file = path.rpartition("/")
     module = (
-        file.removeprefix("<frozen ").removesuffix(">") if file.startswith("<frozen ") else file.partition(".py")[0]
+        file.removeprefix("<frozen ").removesuffix(">")
+        if file.startswith("<frozen ")
+        else (file.rpartition(".")[0] or file)
     )
     if module in ("__init__", "__main__"):
         module = folder.rpartition("/")[2] or module

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.traces.languages.python.frames import GUTTER, PYTEST_PLACE, frame_at
+from bot.traces.languages.python.frames import GUTTER, PYTEST_PLACE, boxed_frame_at, frame_at
 from bot.traces.languages.python.headlines import exception_in
 from bot.traces.languages.reading import LONGEST_LINE, Part, above, below, between
 from bot.traces.model import Frame
@@ -34,6 +34,7 @@ class Raised(Part):
     innermost_first: bool = False
     closed: bool = False
     headed: bool = False
+    boxed: bool = False
     long_form: bool = False
 
 
@@ -49,8 +50,7 @@ class Reader:
 
     def read_from(self, index: int) -> None:
         """Read this line, and those after it for as long as an exception is open."""
-        index = max(index, self._next) if index >= self._next else len(self.lines)
-        while index < len(self.lines):
+        while self._next <= index < len(self.lines):
             self._next = index + 1
             if text := self.lines[index].strip(GUTTER + "\r")[:LONGEST_LINE]:
                 self._take(index, text)
@@ -64,7 +64,9 @@ class Reader:
     def _take(self, index: int, text: str) -> None:
         if self._take_marker(index, text):
             return
-        if found := frame_at(self.lines, index, text):
+        part = self._open_part()
+        boxed = boxed_frame_at(self.lines, index, text) if part and part.boxed else None
+        if found := boxed or frame_at(self.lines, index, text):
             self._add(index, *found)
         elif not self._take_pytest(index, text):
             self._take_other(index, text)
@@ -72,7 +74,7 @@ class Reader:
     def _take_marker(self, index: int, text: str) -> bool:
         if "Traceback" in text and (header := HEADER.search(text)):
             part, words = self._start(index), text[: header.start()].split()
-            part.headed = True
+            part.headed, part.boxed = True, "─" in text
             if len(words) == 1 and text[header.start() - 2 : header.start()] == "  ":
                 part.type = words[0]
             return True
@@ -144,7 +146,7 @@ class Reader:
             self._link = "" if self._link == "member" else self._link
         elif found := self._exception(part, index, text):
             self._finish(part, index, found)
-        elif self._since_frame > (PYTEST_SOURCE_LINES if part.long_form else SOURCE_LINES):
+        elif self._since_frame > (PYTEST_SOURCE_LINES if part.long_form or part.boxed else SOURCE_LINES):
             part.closed = True
 
     def _exception(self, part: Raised, index: int, text: str) -> tuple[str, str | None] | None:
@@ -155,7 +157,9 @@ class Reader:
             sure = exception_in(error[1], may_be_source=False) or error[1].startswith("assert ")
             return _pytest_exception(error[1]) if sure and not follows else None
         deeper = bool(part.frames) and _depth(self.lines[index]) > self._frame_depth
-        adrift = self._since_frame > 8 or (not self.lines[index - 1].strip() and ONE_WORD.match(text) is not None)
+        adrift = (self._since_frame > 8 and not part.boxed) or (
+            not self.lines[index - 1].strip() and ONE_WORD.match(text) is not None
+        )
         return exception_in(text, may_be_source=deeper or (adrift and not part.type))
 
     def _finish(self, part: Raised, index: int, found: tuple[str, str | None]) -> None:

@@ -17,7 +17,8 @@ UNWINDING = ("begin_unwind", "rust_panic", "rust_fail", "upcall_fail", "panic_fm
 RUNTIME = ("std::", "core::", "<std::", "<core::", "<alloc::", "rt::", "unwind::", "task::", "sys::", "failure::")
 # A thread that waited for one that panicked, or that met its poisoned lock, panics in turn.
 CONSEQUENCE = re.compile(
-    r"^explicit failure$|PoisonError|JoinError|RecvError|SendError|:Any\b|: Any\b|Box<(?:dyn )?Any>|[Pp]oisoned|closed channel"
+    r"^explicit failure$|PoisonError|JoinError|RecvError|SendError|:Any\b|: Any\b|Box<(?:dyn )?Any>"
+    r"|[Pp]oisoned|closed channel"
     r"|panic in a (?:destructor|function that cannot unwind)|scoped thread panicked|child (?:task|thread) \S++ panicked"
     r"|^killed$|Some tests failed"
 )

@@ -14,13 +14,15 @@ NUMBERED = re.compile(r"\s*+(\d{1,4}):\s++(?:(0x[0-9a-f]{1,16}+)(?:\s++-\s++|\s*
 #              at ./src/cart.rs:4:5
 PLACE = re.compile(r"\s*+at (\S.{0,400}?):(\d{1,9})(?::\d{1,9})?\s*+$")
 # A name has spaces only inside brackets, which sets it apart from the numbered causes of an error.
-SYMBOL = re.compile(r"[\w$<{][^ <]*+(?:<.*|$)")
+SYMBOL = re.compile(r"<|[\w${][^ <]*+(?:<|$)")
 STRAY_LINES = 3
 
 # {{closure}}, {closure#0}, {async_fn_env#0}, closure.5320, anon
 CLOSURE = re.compile(r"::(?:\{\{?(?:closure|async|shim|impl)[^{}]{0,40}+\}\}?|closure\.\d++|anon\b|expr_fn\w*+)")
-# <shop::Cart<T> as core::fmt::Display>::fmt
-IMPLEMENTATION = re.compile(r"<(?:&(?:mut )?|dyn )?([\w:]++)")
+# <shop::Cart<T> as core::fmt::Display>::fmt is known by its type, and <usize as shop::Price>::of by its trait
+IMPLEMENTATION = re.compile(
+    r"<(?:[&*](?:mut |const )?|dyn )?(\w++::[\w:]++)|<[^ ]{0,200}+(?: \S{1,200}+)?? as ([\w:]++)"
+)
 # _$LT$shop..Cart$u20$as$u20$core..Drop$GT$, from a symbol that was only half demangled
 ESCAPE = re.compile(r"\$\w{1,4}+\$")
 ESCAPED = {"$LT$": "<", "$GT$": ">", "$u20$": " ", "$u7b$": "{", "$u7d$": "}"}
@@ -80,7 +82,7 @@ def stable_name(frame: Frame) -> str:
         name = ESCAPE.sub(lambda escape: ESCAPED.get(escape[0], ""), name.removeprefix("_")).replace("..", "::")
     if "<" in name:
         owner = IMPLEMENTATION.match(name)
-        name = ((owner[1] if owner else "") + without_generics(name)).replace("::::", "::").strip(":")
+        name = ((owner[1] or owner[2] if owner else "") + without_generics(name)).replace("::::", "::").strip(":")
     return NUMBERING.sub("", CLOSURE.sub("", name))
 
 

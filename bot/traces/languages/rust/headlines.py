@@ -68,7 +68,7 @@ def _quoted(lines: Sequence[str], index: int, stop: int, first: str) -> Part:
 def _with_message_below(lines: Sequence[str], index: int, stop: int, match: re.Match[str]) -> Part:
     texts, end = [rest] if (rest := match["rest"].strip()) else [], index + 1
     for number, text in below(lines, index, 12, stop):
-        adjacent = number == end and (text[0] in "}])" or lines[number][0].isspace() or texts[-1:] and _is_open(texts))
+        adjacent = number == end and (text[0] in "}])" or lines[number][0].isspace() or _is_open(texts))
         if AFTER_MESSAGE.match(text) and (texts or not text.startswith(("error", "test", "warning"))):
             break
         if texts and not adjacent and not MESSAGE_GOES_ON.match(text):
@@ -80,7 +80,7 @@ def _with_message_below(lines: Sequence[str], index: int, stop: int, match: re.M
 
 
 def _is_open(texts: list[str]) -> bool:
-    return texts[-1].endswith((":", "{", "(", "[", ","))
+    return bool(texts) and texts[-1].endswith((":", "{", "(", "[", ","))
 
 
 def _report(lines: Sequence[str], index: int, stop: int) -> Part:
