@@ -35,9 +35,7 @@ def replay(
             wanted += 1
 
 
-def oldest_first(
-    history: Sequence[PastIssue], settings: Settings, home: Home
-) -> Iterator[tuple[int, Verdict]]:
+def oldest_first(history: Sequence[PastIssue], settings: Settings, home: Home) -> Iterator[tuple[int, Verdict]]:
     """Each issue's position and verdict, by date and then by position."""
     index = MemoryIndex()
     earlier: dict[int, Standing] = {}

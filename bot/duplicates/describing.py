@@ -1,17 +1,25 @@
 """From an issue's crashes and words to its Report."""
 
+import re
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime, timedelta
 from hashlib import blake2b
 
 from bot.duplicates.report import Print, Report
-from bot.duplicates.words import distinct, split
+from bot.duplicates.words import MOST_CHARACTERS, distinct, split
+from bot.traces import mask
 from bot.traces.model import Crash
+from bot.traces.signature import message_words
 
-MOST_CRASHES = 8
+MOST_CRASHES = 20
 MOST_FRAMES = 30
 MOST_TERMS = 24
+MOST_NUMBERS = 4
+MESSAGE_CHARACTERS = 400
+WORDS_IN_A_SENTENCE = 10
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+# the len is 12 but the index is 12
+SMALL_NUMBER = re.compile(r"(?<![\w.:/=#-])\d{1,3}(?![\w.:/-])")
 
 
 def describe(
@@ -25,30 +33,51 @@ def describe(
 ) -> Report:
     """`words` comes from `words_of`. `symptoms` holds the signatures that a symptom rule matched."""
     moment = (created_at.replace(tzinfo=created_at.tzinfo or UTC) - EPOCH) // timedelta(microseconds=1)
-    prints = tuple(print_of(crash, crash.signature in symptoms) for crash in crashes[:MOST_CRASHES])
-    heading = distinct(title, MOST_TERMS)
+    crashes = crashes[:MOST_CRASHES]
+    prints = tuple(print_of(crash, crash.signature in symptoms) for crash in crashes)
+    heading = tuple(distinct(mask(title[:MOST_CHARACTERS]), MOST_TERMS))
     text = tuple(dict.fromkeys((*heading, *words.split())))
-    return Report(number, (moment, position), tuple(f"t:{word}" for word in heading), text, prints)
+    return Report(number, (moment, position), heading, text, prose_in(text, crashes), prints)
+
+
+def prose_in(words: Collection[str], crashes: Sequence[Crash]) -> float:
+    added = set(words).difference(*(split(crash.text[:MOST_CHARACTERS]) for crash in crashes))
+    return min(len(added) / WORDS_IN_A_SENTENCE, 1.0)
 
 
 def print_of(crash: Crash, symptom: bool) -> Print:
-    said = f"{crash.lead or ''} {crash.message or ''}"[:600]
-    message = " ".join(split(said))
+    """A chain is known by its root cause, and a crash that says little by the line before it too."""
+    root = next((stack for stack in crash.stacks[:1] if stack.type or stack.message), crash)
+    kind = f"{crash.language} {root.type}" if root.type else ""
+    message = " ".join((*message_words(crash.lead), *message_words(root.message)))
     frames = tuple(f"f:{name}" for name in dict.fromkeys(crash.path))[:MOST_FRAMES]
-    file = (crash.culprit.file or "").replace("\\", "/").rpartition("/")[2] if crash.culprit else ""
+    file, line = place_of(crash)
     return Print(
         signature=crash.signature,
-        language=crash.language,
         symptom=symptom or crash.generic,
-        whole="w:" + digest(crash.type or "", message, *frames),
-        kind=f"k:{crash.type}" if crash.type else "",
-        message="m:" + digest(message) if message else "",
+        kind=kind,
+        whole=f"w:{digest(kind, message, *frames)}",
+        message=f"m:{digest(message)}" if message else "",
         site=f"s:{crash.site}" if crash.site else "",
         file=f"p:{file}" if file else "",
-        line=f"l:{file}:{crash.culprit.line}" if file and crash.culprit and crash.culprit.line else "",
-        terms=tuple(f"e:{word}" for word in distinct(said, MOST_TERMS)),
+        line=f"l:{file}:{line}" if file and line else "",
+        terms=terms_of(crash.lead, root.message, crash.message),
         frames=frames,
     )
+
+
+def place_of(crash: Crash) -> tuple[str, int | None]:
+    """The culprit's file, without its folders, and line."""
+    if crash.culprit is None or crash.culprit.file is None:
+        return "", None
+    return crash.culprit.file.replace("\\", "/").rpartition("/")[2], crash.culprit.line
+
+
+def terms_of(*messages: str | None) -> tuple[str, ...]:
+    """Small numbers stay: unlike addresses and ids, they are often the same each time that a bug strikes."""
+    said = " ".join(message[:MESSAGE_CHARACTERS] for message in dict.fromkeys(messages) if message)
+    numbers = dict.fromkeys(SMALL_NUMBER.findall(said)[:MOST_NUMBERS])
+    return tuple(f"e:{word}" for word in (*distinct(said, MOST_TERMS), *numbers))
 
 
 def digest(*parts: str) -> str:

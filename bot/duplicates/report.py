@@ -1,33 +1,39 @@
 """What is kept of an issue in order to compare it with others."""
 
 import json
-from dataclasses import astuple, dataclass
-from typing import Self
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
-RANKING_VERSION = 1
+RANKING_VERSION = 2
 """Goes up whenever a report's fields or keys change, so that stored ones are made again."""
+
+POSTED_WORDS = 24
+POSTED_FRAMES = 8
+ANY = "*"
+"""The key that every report is posted under."""
 
 Order = tuple[int, int]
 """Microseconds since 1970, then the position that breaks a tie."""
 
 
-@dataclass(frozen=True, slots=True)
-class Print:
-    """One crash. Each name is also a key, under a prefix that tells its kind; an empty one is unknown."""
+class Print(NamedTuple):
+    """One crash. The fields from `whole` on are keys, each kind under its own prefix. An empty one is unknown."""
 
     signature: str
-    language: str
     symptom: bool
     """Unrelated bugs produce this trace."""
-    whole: str
-    """Equal only where the message and all the frames are."""
     kind: str
+    """The language and the root cause's type."""
+    whole: str
+    """Equal only where the kind, the message and all the frames are."""
     message: str
     site: str
     file: str
     line: str
     terms: tuple[str, ...]
+    """The message's words."""
     frames: tuple[str, ...]
+    """Innermost first, each once."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,27 +42,32 @@ class Report:
     order: Order
     title: tuple[str, ...]
     words: tuple[str, ...]
+    """The title's words, then the body's."""
+    prose: float
+    """From 0 for a bare trace to 1 where the reporter added a sentence or more."""
     prints: tuple[Print, ...]
 
     def posted_keys(self) -> set[str]:
         """The keys under which an index lists this report."""
-        keys = set(self.title)
+        keys = {ANY, *self.words[:POSTED_WORDS]}
         for crash in self.prints:
-            keys.update((crash.whole, crash.message, crash.site, crash.line), crash.terms, crash.frames[:8])
-        return keys - {""}
+            keys.update((crash.whole, crash.message, crash.site, crash.file, crash.line))
+            keys.update(crash.terms, crash.frames[:POSTED_FRAMES])
+        keys.discard("")
+        return keys
 
     def counted_keys(self) -> set[str]:
         """The keys whose rarity matters. An index counts the reports that hold each."""
-        keys = self.posted_keys().union(self.words)
-        for crash in self.prints:
-            keys.update((crash.kind, crash.file), crash.frames)
-        return keys - {""}
+        keys = self.posted_keys()
+        keys.update(self.words, *(crash.frames for crash in self.prints))
+        return keys
 
     def to_json(self) -> str:
-        return json.dumps(astuple(self), separators=(",", ":"))
+        fields = self.number, self.order, self.title, self.words, self.prose, self.prints
+        return json.dumps(fields, separators=(",", ":"))
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        number, order, title, words, prints = json.loads(text)
-        crashes = tuple(Print(*(tuple(f) if isinstance(f, list) else f for f in fields)) for fields in prints)  # type: ignore[arg-type]
-        return cls(number, tuple(order), tuple(title), tuple(words), crashes)
+        number, order, title, words, prose, prints = json.loads(text)
+        crashes = tuple(Print._make((*names, tuple(terms), tuple(frames))) for *names, terms, frames in prints)
+        return cls(number, tuple(order), tuple(title), tuple(words), prose, crashes)

@@ -1,0 +1,153 @@
+"""Measuring what two crashes, and the issues around them, have in common."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+from math import exp, sqrt
+from typing import NamedTuple
+
+from bot.duplicates.describing import MOST_FRAMES
+from bot.duplicates.rarity import Bag, Rarity
+from bot.duplicates.report import Print, Report
+
+MICROSECONDS_A_MONTH = 30 * 86_400e6
+FULL_DEPTH = 5
+"""Stacks shorter than this say less, whether they agree or not."""
+NEARNESS = tuple(1 / depth for depth in range(1, MOST_FRAMES + 1))
+NEARNESS_SUMS = tuple(accumulate(NEARNESS, initial=0.0))
+AGREEMENT = tuple((1 + exp(-0.3 * gap)) / 2 for gap in range(MOST_FRAMES))
+
+
+class Likeness(NamedTuple):
+    """Each measure is about 0 to 1, or 0 to -1, and higher always speaks for one bug. `rare` is in this repository."""
+
+    words: float
+    prose: float
+    """`words` again, where both reporters wrote something beside the trace."""
+    own_title: float
+    """How much of this issue's title is in the other's text."""
+    other_title: float
+    recency: float
+    frames: float
+    frames_differ: float
+    frames_alone: float
+    """`frames` again, where there are not two messages to compare."""
+    frames_unexplained: float
+    """`frames` again, where there is no prose to compare."""
+    rare_frame: float
+    rare_site: float
+    rare_line: float
+    terms: float
+    terms_differ: float
+    rare_terms: float
+    rare_message: float
+    common_message: float
+    kind_differs: float
+    symptom: float
+    secondary: float
+    """Either crash is not the first of its thread."""
+
+
+class Pair(NamedTuple):
+    """A crash of the issue in hand, and one of another issue."""
+
+    own: Print
+    other: Print
+    report: Report
+    """The other issue's."""
+    likeness: Likeness
+    copies: int
+    """How many other reports hold exactly the trace of `own`."""
+    variants: int
+    """How many hold its message with other frames."""
+
+
+class CrashProbe:
+    """One crash, weighed once for all its comparisons."""
+
+    def __init__(self, crash: Print, rarity: Rarity) -> None:
+        self.crash, self.terms = crash, Bag(crash.terms, rarity)
+        self.anchors = {crash.message, crash.site, crash.line, *crash.frames[:3]} - {""}
+        self.surprise = {key: rarity.surprise(key) for key in (crash.message, crash.site, crash.line, *crash.terms)}
+        weights = enumerate(rarity.weights(crash.frames).items())
+        self._frames = {frame: (depth, weight, rarity.surprise(frame)) for depth, (frame, weight) in weights}
+        self._total = sum(weight * NEARNESS[depth] for depth, weight, _ in self._frames.values())
+        self.copies = rarity.counts[crash.whole]
+        self.variants = rarity.counts[crash.message] - self.copies if crash.message else 0
+
+    def align(self, frames: tuple[str, ...]) -> tuple[float, float]:
+        """The share of both stacks' weight that is in common, and the best single frame in common.
+
+        After FaST (Rodrigues et al., 2022): a frame weighs more when rare and near the crash, and earns less when
+        the stacks hold it at different depths. Frames that only the other stack has count as of average rarity.
+        """
+        earned = paired = nearness = best = 0.0
+        for depth, frame in enumerate(frames):
+            if frame in self._frames:
+                own_depth, weight, surprise = self._frames[frame]
+                earned += weight * (NEARNESS[own_depth] + NEARNESS[depth]) * AGREEMENT[abs(depth - own_depth)]
+                paired += weight * NEARNESS[depth]
+                nearness += NEARNESS[depth]
+                best = max(best, surprise / sqrt(1 + max(depth, own_depth)))
+        if not earned:
+            return 0.0, 0.0
+        unpaired = (NEARNESS_SUMS[len(frames)] - nearness) * self._total / NEARNESS_SUMS[len(self._frames)]
+        return earned / (self._total + paired + unpaired), best
+
+    def rarest_terms(self, terms: tuple[str, ...]) -> float:
+        return sum(sorted(map(self.surprise.__getitem__, self.terms.words.intersection(terms)))[-3:]) / 3
+
+    def meets(self, other: Print) -> bool:
+        return not self.anchors.isdisjoint((other.message, other.site, other.line, *other.frames[:3]))
+
+
+class Probe:
+    """One report, weighed once for all its comparisons."""
+
+    def __init__(self, report: Report, rarity: Rarity) -> None:
+        self._report = report
+        self._title, self._words = Bag(report.title, rarity), Bag(report.words, rarity)
+        self._crashes = [CrashProbe(crash, rarity) for crash in report.prints]
+
+    def pairs(self, report: Report) -> Iterator[Pair]:
+        """The two first crashes, and any other two with a message or a place in common."""
+        prose = min(self._report.prose, report.prose)
+        text = self._text(report, prose)
+        for own_place, probe in enumerate(self._crashes):
+            for place, other in enumerate(report.prints):
+                if own_place == place == 0 or probe.meets(other):
+                    secondary = -(bool(own_place) + bool(place)) / 2
+                    likeness = Likeness._make((*text, *traces(probe, other, prose), secondary))
+                    yield Pair(probe.crash, other, report, likeness, probe.copies, probe.variants)
+
+    def _text(self, other: Report, prose: float) -> tuple[float, ...]:
+        """The measures from `words` to `recency`."""
+        words = sqrt(self._words.cosine(other.words))
+        own_title = self._title.weight(other.words) / (self._title.total or 1)
+        other_title = self._words.weight(other.title) / (self._words.mean * (len(other.title) + 2) or 1)
+        months = abs(self._report.order[0] - other.order[0]) / MICROSECONDS_A_MONTH
+        return words, words * prose, sqrt(own_title), sqrt(min(other_title, 1)), 1 / (1 + months)
+
+
+def traces(probe: CrashProbe, other: Print, prose: float) -> tuple[float, ...]:
+    """The measures from `frames` to `symptom`. What one side lacks counts neither for nor against."""
+    own, surprise = probe.crash, probe.surprise
+    frames, rare_frame = probe.align(other.frames)
+    depth = min(len(own.frames), len(other.frames), FULL_DEPTH) / FULL_DEPTH
+    worded, terms = bool(own.terms and other.terms), probe.terms.cosine(other.terms)
+    same_message = bool(own.message) and own.message == other.message
+    return (
+        frames * depth,
+        (frames - 1) * depth,
+        0.0 if worded else frames,
+        frames * (1 - prose),
+        rare_frame,
+        surprise[own.site] if own.site == other.site else 0.0,
+        surprise[own.line] if own.line == other.line else 0.0,
+        terms,
+        terms - 1 if worded else 0.0,
+        probe.rarest_terms(other.terms) if terms else 0.0,
+        surprise[own.message] if same_message else 0.0,
+        surprise[own.message] - 1 if same_message else 0.0,
+        -1.0 if own.kind and other.kind and own.kind != other.kind else 0.0,
+        -1.0 if own.symptom or other.symptom else 0.0,
+    )

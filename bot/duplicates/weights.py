@@ -1,0 +1,52 @@
+"""One set of weights for all repositories. `python -m benchmarks.fit_duplicates --write` writes this file."""
+
+from bot.duplicates.confidence import Model
+from bot.duplicates.similarity import Likeness
+
+MODEL = Model(
+    order=Likeness(
+        words=3.22,
+        prose=2.41,
+        own_title=2.82,
+        other_title=3.11,
+        recency=3.28,
+        frames=0.35,
+        frames_differ=1.49,
+        frames_alone=1.97,
+        frames_unexplained=2.53,
+        rare_frame=1.36,
+        rare_site=0.29,
+        rare_line=0.86,
+        terms=0.64,
+        terms_differ=0.46,
+        rare_terms=1.32,
+        rare_message=0.0,
+        common_message=0.69,
+        kind_differs=0.06,
+        symptom=0.42,
+        secondary=0.71,
+    ),
+    odds=Likeness(
+        words=1.05,
+        prose=0.0,
+        own_title=0.61,
+        other_title=1.3,
+        recency=1.14,
+        frames=0.14,
+        frames_differ=1.5,
+        frames_alone=0.87,
+        frames_unexplained=0.76,
+        rare_frame=0.28,
+        rare_site=0.95,
+        rare_line=0.0,
+        terms=0.0,
+        terms_differ=2.15,
+        rare_terms=0.71,
+        rare_message=0.76,
+        common_message=0.53,
+        kind_differs=0.12,
+        symptom=0.0,
+        secondary=1.15,
+    ),
+    bias=-2.45,
+)

@@ -1,0 +1,133 @@
+"""When the bot speaks, above all in a repository too small to say what is rare."""
+
+import pytest
+
+from bot.builtin import settings_with
+from bot.rules import parse_settings
+from tests.duplicates.issues import CART, FORM, LOGIN, NIL, SERVER, issue, panic, shown, verdicts
+
+FIRST = issue(1, f"Paying with an empty basket kills the shop.\n{panic(*CART)}", "Checkout fails")
+STAMPED = panic(*CART, prefix="2025-03-04T10:11:12.131Z ", shift=9)
+
+
+def traceback(error, *functions):
+    frames = "".join(f'  File "/srv/shop/{name}.py", line {len(name)}, in {name}\n    go()\n' for name in functions)
+    return f"```\nTraceback (most recent call last):\n{frames}{error}\n```\n"
+
+
+def thrown(error, *methods):
+    return f"```\n{error}\n" + "".join(f"\tat com.shop.{m}({m.split('.')[0]}.java:{len(m)})\n" for m in methods) + "```"
+
+
+REPEATS = {
+    "an identical body": issue(2, FIRST.thread.body, FIRST.thread.title),
+    "other timestamps, lines, prose and title": issue(2, f"Our pods restart nightly:\n{STAMPED}", "Restart loop"),
+    "the same, five years on": issue(2, f"Our pods restart nightly:\n{STAMPED}", "Restart loop", day=1825),
+    "no prose and no title": issue(2, STAMPED, ""),
+    "a paste that stops early": issue(2, f"See:\n{panic(*CART[:5])}", "Help", day=90),
+    "in a comment": issue(2, "It stopped.", "Help", comments=[STAMPED]),
+    "after another crash": issue(2, f"{panic(*LOGIN)}\nand then\n{STAMPED}", "Two panics"),
+}
+
+
+@pytest.mark.parametrize("form", REPEATS)
+def test_the_same_crash_is_a_duplicate_of_the_only_other_issue(form):
+    assert shown(verdicts(FIRST, REPEATS[form])[-1]) == [(1, "duplicate")]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (
+            panic("index out of range [3] with length 3", "main.run"),
+            panic("index out of range [8] with length 2", "main.run"),
+        ),
+        (panic("open /home/a/x.db: denied", *CART[1:]), panic("open /var/lib/y.db: denied", *CART[1:])),
+        (traceback("KeyError: 'sku'", "main", "load", "price"), traceback("KeyError: 'sku'", "main", "load", "price")),
+        (
+            "thread 'main' panicked at src/cart.rs:41:9:\nno price\n",
+            "thread 'w' panicked at src/cart.rs:44:9:\nno price\n",
+        ),
+    ],
+    ids=["one frame and other numbers", "other paths in the message", "Python", "a message and a place"],
+)
+def test_what_varies_from_run_to_run_does_not_hide_a_repeat(first, second):
+    found = verdicts(
+        issue(1, f"It dies.\n{first}", "Fails"), issue(2, f"Seen on a laptop.\n{second}", "Error", day=200)
+    )
+    assert shown(found[-1]) == [(1, "duplicate")]
+
+
+FILTERS = [f"Chain.filter{letter}" for letter in "ABCDEFGHIJKL"]
+UNRELATED = {
+    "two nil pointers": (panic(*CART[:3]), panic(*LOGIN[:3])),
+    "two nil pointers under one framework": (panic(*CART), panic(*LOGIN)),
+    "one frame each above the framework": (panic(NIL, "cart.Total", *SERVER), panic(NIL, "auth.Renew", *SERVER)),
+    "other messages under one framework": (panic("no price", *CART[1:]), panic("no session", *LOGIN[1:])),
+    "nil pointers without frames": (f"panic: {NIL}", f"panic: {NIL}"),
+    "null pointers under many filters": (
+        thrown("java.lang.NullPointerException", "Cart.total", *FILTERS),
+        thrown("java.lang.NullPointerException", "Session.renew", *FILTERS),
+    ),
+    "one helper that reports other errors": (
+        panic("cannot parse the price list", "must.OK", "cart.Load", "main.main"),
+        panic("certificate has expired", "must.OK", "auth.Dial", "main.main"),
+    ),
+}
+
+
+@pytest.mark.parametrize("pair", UNRELATED)
+@pytest.mark.parametrize("wording", ["{1}", FORM], ids=["bare", "in one form"])
+def test_unrelated_crashes_are_no_duplicates_even_on_one_day_under_one_title(pair, wording):
+    first, second = (issue(n, wording.format("It crashed.", text), day=0) for n, text in enumerate(UNRELATED[pair], 1))
+    verdict = verdicts(first, second)[-1]
+    assert verdict.findings.crashes
+    assert (1, "duplicate") not in shown(verdict)
+
+
+def test_a_generic_crash_is_only_the_same_symptom():
+    body = traceback("ModuleNotFoundError: No module named 'lxml'", "main", "load", "parse")
+    verdict = verdicts(issue(1, body), issue(2, body))[-1]
+    assert shown(verdict) == [(1, "symptom")]
+    assert "possible-duplicate" not in verdict.labels
+
+
+def test_a_crash_that_a_symptom_rule_matches_is_only_the_same_symptom():
+    settings = settings_with(parse_settings("rules: [{id: any, kind: symptom, match: {frame: cart.Checkout}}]", "f"))
+    assert shown(verdicts(FIRST, issue(2, STAMPED), settings=settings)[-1]) == [(1, "symptom")]
+
+
+def test_a_telling_crash_counts_for_more_than_a_generic_one_beside_it():
+    body = traceback("ModuleNotFoundError: No module named 'lxml'", "main", "load", "parse") + panic(*CART)
+    (suggestion,) = verdicts(issue(1, body), issue(2, body))[-1].shown
+    assert (suggestion.relation, suggestion.sighting.crash.language) == ("duplicate", "go")
+
+
+def test_a_crash_that_is_filed_again_and_again_still_leads_to_its_first_report():
+    last = verdicts(*(issue(number, panic(*CART), day=number * 9) for number in range(1, 131)))[-1]
+    assert len(last.shown) == 3
+    assert (1, "duplicate") in shown(last)
+
+
+def test_the_words_decide_between_equal_traces():
+    trace = panic(*CART)
+    coupon = issue(1, f"An expired coupon does it.\n{trace}", "Coupon crash")
+    refund = issue(2, f"A partial refund does it.\n{trace}", "Refund crash")
+    for words, best in (("coupon", 1), ("refund", 2)):
+        found = verdicts(coupon, refund, issue(3, f"With a {words}.\n{trace}", f"Using a {words}"))[-1].suggestions
+        assert found[0].original.number == best
+        assert 1 >= found[0].score >= found[1].score > 0
+
+
+@pytest.mark.parametrize(
+    ("second", "evidence"),
+    [
+        (STAMPED, "same message and crash site; 7 of 7 frames"),
+        (panic(*CART[:5], "web.withCache"), "same message and crash site; 4 of 5 frames"),
+        (panic("basket is locked", *CART[1:]), "same crash site; 7 of 7 frames"),
+        (panic(*LOGIN), "same message; 5 of 7 frames"),
+    ],
+    ids=["all", "other callers", "another message", "another site"],
+)
+def test_the_evidence_says_what_the_crashes_share(second, evidence):
+    assert verdicts(FIRST, issue(2, second, "Help"))[-1].suggestions[0].evidence == evidence
