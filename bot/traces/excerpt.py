@@ -6,7 +6,7 @@ from bot.traces.language import Language
 from bot.traces.languages import LANGUAGES, hinted_in, language_named
 from bot.traces.limits import MAX_CHARS, MAX_LINES
 from bot.traces.markup import without_markup
-from bot.traces.prefixes import anchor_start
+from bot.traces.sampling import anchor_start
 
 LONG_CHARS = 64 * 1024
 PIECE_CHARS = 4 * 1024

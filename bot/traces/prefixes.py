@@ -1,19 +1,15 @@
-"""Log prefixes, inferred from the text itself.
+"""Taking off log prefixes, whose shape is inferred from samples of them.
 
-Whatever stands before a trace's own text on a line is a sample of a prefix. Samples of one shape make a pattern,
-which is then taken off the lines around them too, since a message or a line of source gives no sample.
+Samples of one shape make a pattern, which is then taken off the lines around them too, since a message or a line
+of source gives no sample.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from bot.traces.language import Language
-
-MAX_PREFIX_CHARS = 300
 MAX_SHAPES = 6
-MAX_SAMPLES = 400
 # Lines without the prefix that end its reach, and lines of other processes that may lie between two of one.
 MAX_GAP = 12
 
@@ -39,44 +35,30 @@ class Stripped:
     """For each line that had a prefix, the part of it that names a process."""
 
 
-def anchor_start(line: str, languages: Iterable[Language]) -> int | None:
-    """Where a trace's own text starts in `line`."""
-    line = line[: 2 * MAX_PREFIX_CHARS]
-    holds = line.__contains__
-    matches = (language.anchor.search(line) for language in languages if any(map(holds, language.hints)))
-    return min((match.start() for match in matches if match), default=None)
-
-
-def without_prefixes(lines: Sequence[str], suspects: Iterable[int], languages: Sequence[Language]) -> Stripped | None:
-    """None if the `suspects` show no prefix. The best attested shape goes first, and a line is stripped once."""
-    samples = _samples(lines, suspects, languages)
-    if not samples:
-        return None
+def without_prefixes(lines: Sequence[str], prefixes: Mapping[int, str]) -> Stripped | None:
+    """None if the sampled `prefixes` are none. The best attested shape goes first, and a line is stripped once."""
+    samples: dict[Shape, dict[int, str]] = {}
+    for index, prefix in prefixes.items():
+        samples.setdefault(tuple(map(_kind, TOKEN.findall(prefix))), {})[index] = prefix
     result = Stripped(list(lines), {})
     for shape in sorted(samples, key=lambda shape: (-len(samples[shape]), len(shape)))[:MAX_SHAPES]:
         fresh = {index: prefix for index, prefix in samples[shape].items() if index not in result.streams}
-        if len(fresh) > 1 or any(LOG_LIKE.search(prefix.strip()) for prefix in fresh.values()):
+        if _is_prefix(shape, list(fresh.values())):
             _strip(result, _reach(result, _pattern(shape, list(fresh.values())), fresh))
     return result if result.streams else None
-
-
-def _samples(
-    lines: Sequence[str], suspects: Iterable[int], languages: Sequence[Language]
-) -> dict[Shape, dict[int, str]]:
-    samples: dict[Shape, dict[int, str]] = {}
-    count = 0
-    for index in suspects:
-        start = anchor_start(lines[index], languages) if len(lines[index]) > 10 else None
-        if start and start <= MAX_PREFIX_CHARS and not (prefix := lines[index][:start]).isspace():
-            samples.setdefault(tuple(map(_kind, TOKEN.findall(prefix))), {})[index] = prefix
-            if (count := count + 1) == MAX_SAMPLES:
-                break
-    return samples
 
 
 @lru_cache(maxsize=1024)
 def _kind(token: str) -> str:
     return "number" if token[0].isdigit() else "word" if ALPHANUMERIC.search(token) else token
+
+
+def _is_prefix(shape: Shape, prefixes: Sequence[str]) -> bool:
+    """It looks like a logger's, or it repeats. Words that differ on every line are the lines' own."""
+    if any(LOG_LIKE.search(prefix.strip()) for prefix in prefixes):
+        return True
+    columns = zip(shape, zip(*map(TOKEN.findall, prefixes), strict=True), strict=False)
+    return len(prefixes) > 1 and any(kind == "number" or 2 * len(set(seen)) <= len(seen) for kind, seen in columns)
 
 
 def _pattern(shape: Shape, prefixes: Sequence[str]) -> re.Pattern[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 
 from bot.traces.language import Language
 
@@ -79,4 +79,4 @@ def _pieces(line: str, languages: Sequence[Language]) -> list[str] | None:
 
 def _breaks(line: str, language: Language) -> list[int]:
     starts = (match.start() for match in (language.line_start or language.anchor).finditer(line))
-    return [start for start in starts if start == 0 or line[start - 1].isspace()]
+    return [start for start in islice(starts, MAX_BREAKS) if start == 0 or line[start - 1].isspace()]

@@ -9,8 +9,9 @@ from bot.traces.language import Language
 from bot.traces.languages import hinted_in
 from bot.traces.limits import MAX_LINE_CHARS, MAX_LINES
 from bot.traces.markup import without_backticks, without_markup
-from bot.traces.prefixes import untangled, without_prefixes
+from bot.traces.prefixes import Stripped, untangled, without_prefixes
 from bot.traces.repairs import rejoined, split_apart
+from bot.traces.sampling import before_anchors, shared_starts
 
 # A container's prefix may stand before a logger's.
 MAX_PREFIX_LAYERS = 2
@@ -54,20 +55,35 @@ class Unwrapper:
         self._work -= len(lines) * len(self._languages)
         if max(map(len, lines), default=0) > MAX_LINE_CHARS:
             lines = [line[:MAX_LINE_CHARS] for line in lines]
-        return Reading(lines, self._languages)
+        return Reading(list(map(str.rstrip, lines)), self._languages)
 
     def _unprefixed(self, best: Reading) -> Reading:
         for _ in range(MAX_PREFIX_LAYERS):
-            stripped = without_prefixes(best.lines, best.unexplained(), self._languages) if self._work > 0 else None
-            if stripped is None:
+            before = best
+            for stripped in self._strippings(before):
+                reading = self._read(stripped.lines)
+                if self._work > 0 and (regrouped := untangled(stripped)):
+                    reading = _better(reading, self._read(regrouped))
+                if reading.score > best.score or (reading.score == best.score and _keeps_names(best, reading)):
+                    best = reading
+            if best is before:
                 break
-            reading = self._read(stripped.lines)
-            if self._work > 0 and (regrouped := untangled(stripped)):
-                reading = _better(reading, self._read(regrouped))
-            if reading.score < best.score:
-                break
-            best = reading
         return best
+
+    def _strippings(self, reading: Reading) -> Iterator[Stripped]:
+        suspects, tried = reading.unexplained(), None
+        for sample in (shared_starts, before_anchors):
+            if self._work > 0 and (prefixes := sample(reading.lines, suspects, self._languages)):
+                stripped = without_prefixes(reading.lines, prefixes)
+                if stripped and stripped.lines != tried:
+                    tried = stripped.lines
+                    yield stripped
+
+
+def _keeps_names(before: Reading, after: Reading) -> bool:
+    """A prefix that gains no frame may still clean a message, but must not cost a trace or its type."""
+    kinds = [[claim.trace.type for claim in reading.claims] for reading in (before, after)]
+    return all(kind in kinds[1] for kind in kinds[0] if kind)
 
 
 def _better(first: Reading, second: Reading) -> Reading:

@@ -30,7 +30,7 @@ RUNNING_TEST = re.compile(r"((?:Test|Fuzz|Example)\w*)\S* \([\dhms.]+\)$")
 # goroutine 1 [     panic:     /src/main.go:10 +0x1d     main.(*T).Run(0xc000010000
 ANCHOR = re.compile(
     r"(?<![^\s|\]>:])(?:goroutine \d+ (?:gp=|\[)|(?<! a )(?<!from )(?:panic|fatal error): |\[signal "
-    r"|created by [\w.-]+[./]|runtime stack:|WARNING: DATA RACE"
+    r"|created by [\w.-]+[./]|runtime stack:|WARNING: DATA RACE|[^\s+]++\+0x[0-9a-f]++ /"
     r"|(?:[A-Z]:)?[\w./\\@+~!-]++(?<=\.go):\d+(?: \+0x| \(0x|\s*$)"
     r"|(?:panic|[\w./%~-]++(?:(?<=\.)\(\*?\w+\)[\w.]++)?)\((?:\{*0x[0-9a-f]|\.\.\.\)))"
 )
@@ -54,6 +54,8 @@ class _Reader:
         self.numbers = [number for number, line in enumerate(stripped) if line and not WRAPPED_TAIL.match(line)]
         self.lines = [stripped[number] for number in self.numbers]
         self._unglue()
+        self.after_runtime = False
+        """The last trace had a headline and frames."""
         self.floor = 0
         """Lines before this belong to an earlier trace."""
 
@@ -72,6 +74,7 @@ class _Reader:
             if trace:
                 yield trace
                 self.floor = after
+                self.after_runtime = bool(trace.type and trace.stacks[0].frames)
             index = max(after, index + 1)
 
     def _trace_at(self, index: int) -> tuple[Trace | None, int]:
@@ -140,6 +143,8 @@ class _Reader:
         first = dump.blocks[0]
         if first.state is None and len(dump.blocks) > 1 and not recovery_depth(first.frames):
             first = dump.blocks[1]
+        if first.state is None and self.after_runtime and not recovery_depth(first.frames):
+            return entry_headline(self.lines[index - 1]) is not None
         return not self.floor or (first.is_active and first.state != "syscall") or first.state == "system"
 
     def _entry_before(self, index: int, block: Block) -> tuple[int, Headline | None]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from bot.traces.languages.go_frames import LOCATION, frame_at, lone_call
-from bot.traces.languages.go_headlines import headline_in
+from bot.traces.languages.go_headlines import entry_headline, headline_in
 from bot.traces.languages.go_stacks import Block, block_opened_by
 from bot.traces.limits import MAX_STACKS
 
@@ -55,9 +55,7 @@ class Dump:
         if found := frame_at(self.lines, index, index + 1):
             if not self.blocks:
                 self.blocks.append(Block())
-            elif self.blocks[-1].has_creator or (
-                strays and (self.blocks[-1].state is None or self.blocks[-1].is_whole)
-            ):
+            elif self.blocks[-1].has_creator or (strays and self._ended_before(index, strays)):
                 return None if self.blocks[-1].state is None or self.blocks[-1].is_active else index
             self.blocks[-1].frames.append(found[0])
             self._has_offsets |= "0x" in self.lines[found[1]] or "0x" in line
@@ -74,6 +72,13 @@ class Dump:
             self.blocks[-1].frames.append(call)
             return index + 1
         return None if headline_in(line) else index
+
+    def _ended_before(self, index: int, strays: int) -> bool:
+        """The runtime's stack goes on past a stray line until its root. A logger's is written in one piece."""
+        block = self.blocks[-1]
+        if block.state is None and (strays > 1 or not self._has_offsets or entry_headline(self.lines[index - 1])):
+            return True
+        return block.is_whole
 
     def _admits(self, block: Block, strays: int) -> bool:
         """A goroutine is printed once in a dump, and the running one starts it."""
