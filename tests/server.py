@@ -14,7 +14,9 @@ from bot.service.queue import Queue
 from bot.store.database import Database
 
 STACKTRIAGE = str(Path(sys.executable).with_name("stacktriage"))
-PRODUCT_VARIABLES = re.compile(r"APP_ID|PRIVATE_KEY.*|WEBHOOK_SECRET|GITHUB_.*|DATABASE_URL|HOST|PORT|STACKTRIAGE_.*|DYNO")
+PRODUCT_VARIABLES = re.compile(
+    r"APP_ID|PRIVATE_KEY.*|WEBHOOK_SECRET|GITHUB_.*|DATABASE_URL|HOST|PORT|STACKTRIAGE_.*|DYNO"
+)
 
 
 def environment(variables):
@@ -26,7 +28,9 @@ def environment(variables):
 async def run_command(*arguments, folder, **variables):
     """Returns the exit status, standard output and standard error."""
     pipes = {"stdout": asyncio.subprocess.PIPE, "stderr": asyncio.subprocess.PIPE}
-    process = await asyncio.create_subprocess_exec(STACKTRIAGE, *arguments, cwd=folder, env=environment(variables), **pipes)
+    process = await asyncio.create_subprocess_exec(
+        STACKTRIAGE, *arguments, cwd=folder, env=environment(variables), **pipes
+    )
     try:
         output, errors = await asyncio.wait_for(process.communicate(), 120)
     finally:
@@ -67,7 +71,11 @@ class Server:
         """A restarted server keeps its port."""
         with self.log_file.open("ab") as log:
             self.process = await asyncio.create_subprocess_exec(
-                *self.command, cwd=self.folder, env=environment(self.variables), stdout=asyncio.subprocess.PIPE, stderr=log
+                *self.command,
+                cwd=self.folder,
+                env=environment(self.variables),
+                stdout=asyncio.subprocess.PIPE,
+                stderr=log,
             )
         self.greeting = (await asyncio.wait_for(self.process.stdout.read(65536), 120)).decode()
         address = re.search(r"http://127\.0\.0\.1:(\d+)", self.greeting)

@@ -4,6 +4,8 @@ from importlib import import_module
 
 import click
 
+from bot import __version__
+
 COMMANDS = ("analyze", "replay", "rules", "export", "serve", "action", "doctor", "jobs", "database")
 
 
@@ -21,6 +23,6 @@ class LazyGroup(click.Group):
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="stacktriage", prog_name="stacktriage")
+@click.version_option(__version__, prog_name="stacktriage")
 def main() -> None:
     """Read the stack traces in GitHub issues; answer with known bugs and likely duplicates."""

@@ -61,8 +61,8 @@ def match_repositories(
     for repository in listed:
         repositories.learn(connection, facts_of(repository, installation), certain=True)
     for row in repositories.of_installation(connection, installation):
-        context.jobs.add(connection, Job("history", installation, row.id, received=job.received))
-        if row.read_until is not None:
+        if (row.read_until or 0) < job.received:
+            context.jobs.add(connection, Job("history", installation, row.id, received=job.received))
             context.jobs.add(connection, Job("rebuild", installation, row.id))
 
 

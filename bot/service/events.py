@@ -44,8 +44,8 @@ class InstallationEvent:
     added: tuple[Facts, ...] = ()
     removed: tuple[int, ...] = ()
     uninstalled: bool = False
-    review: bool = False
-    """It may do more than before, or has repositories that the event does not list."""
+    widened: bool = False
+    """It may do, or see, more than before."""
 
 
 Event = IssueEvent | RepositoryEvent | InstallationEvent
@@ -78,13 +78,13 @@ def installation_event(name: str, payload: Json, installation: int) -> Installat
     action = text(payload, "action")
     if name == "installation_repositories":
         removed = tuple(identifier(each, "id") for each in several(payload, "repositories_removed"))
-        return InstallationEvent(installation, listed("repositories_added"), removed, review=action == "added")
+        return InstallationEvent(installation, listed("repositories_added"), removed)
     if action == "created":
-        return InstallationEvent(installation, listed("repositories"), review=True)
+        return InstallationEvent(installation, listed("repositories"))
     if action == "deleted":
         return InstallationEvent(installation, uninstalled=True)
     wider = action in ("unsuspend", "new_permissions_accepted", "renamed")
-    return InstallationEvent(installation, review=True) if wider else None
+    return InstallationEvent(installation, widened=True) if wider else None
 
 
 def may_change_settings(payload: Json, repository: Repository) -> bool:

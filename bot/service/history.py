@@ -28,8 +28,6 @@ from bot.store import issues, repositories
 from bot.store.issues import IssueRow, moment
 from bot.traces import holds_trace
 
-# This share of the hourly rate limit is left for live events.
-RESERVE = 0.3
 # Clocks differ, and GitHub's lists trail its writes.
 OVERLAP_SECONDS = 120
 # Lists do not show deleted issues, and after this long their webhooks can no longer be redelivered.
@@ -57,6 +55,7 @@ async def read_history(context: Context, job: Job) -> bool:
     since = None if row.read_until is None else row.read_until - OVERLAP_SECONDS
     progress = Progress(**row.reading) if row.reading else Progress(time.time(), since)
     place = await open_place(context, row)
+    await place.give_way()
     try:
         following = await Reader(place, job, progress, await place.settings()).read_page()
     except Moved:
@@ -96,7 +95,6 @@ class Reader:
         return self.progress.since is None or not self.place.context.remembers
 
     async def read_page(self) -> Progress | None:
-        await self.give_way()
         progress, api, at = self.progress, self.place.api, time.time()
         since = moment(progress.since) if progress.since else None
         if progress.phase == "issues":
@@ -106,13 +104,6 @@ class Reader:
         comments = await steadily(api.comments_page, progress.cursor, since)
         await self.take_comments(comments.items)
         return replace(progress, cursor=comments.next) if comments.next else None
-
-    async def give_way(self) -> None:
-        """To live events: first for their share of the rate limit, then for the process's time."""
-        budget = self.place.client.remaining
-        if budget and budget.remaining < RESERVE * budget.limit and budget.reset.timestamp() > time.time():
-            raise Wait(budget.reset.timestamp() - time.time() + 1)
-        await self.place.context.lanes.let_pass()
 
     async def take_issues(self, listed: Sequence[Issue], at: float) -> None:
         place, threads = self.place, self.place.context.threads
@@ -144,7 +135,7 @@ class Reader:
         if unknown := [number for number, closure in closures.items() if closure is None]:
             closures.update(await steadily(self.place.api.closures, unknown))
         for issue in wanted:
-            await self.give_way()
+            await self.place.give_way()
             try:
                 reading = await read_comments(self.place, issue, at)
             except (Gone, Moved, NotFound):
@@ -174,7 +165,7 @@ class Reader:
         )
 
     async def import_number(self, number: int, row: IssueRow | None) -> None:
-        await self.give_way()
+        await self.place.give_way()
         try:
             reading = await read_thread(self.place, number)
         except (Gone, Moved, NotFound):

@@ -44,9 +44,12 @@ def installation_changed(connection: Connection, queue: Queue, event: Installati
     for facts in event.added:
         known_since = repositories.adopt(connection, facts)
         jobs.append(Job("history", installation, facts.id, received=known_since))
-    if event.review:
+    if event.widened:
         queue.retry(connection, installation=installation)
         jobs.append(Job("installation", installation))
+    elif not (event.uninstalled or event.removed):
+        # With "all repositories", the event need not list them.
+        jobs.append(Job("installation", installation).review())
     # The owner's `.github` repository may have come or gone, or files may have become readable.
     repositories.settings_changed(connection, installation, None)
     return jobs

@@ -27,6 +27,7 @@ async def rebuild(context: Context, job: Job) -> bool:
     if (row := await context.threads.read(repositories.get, job.repository or 0)) is None:
         return True
     place = await open_place(context, row)
+    await place.give_way()
     in_force, after, deadline = await place.settings(), 0, time.monotonic() + SECONDS_A_TURN
     while stale := await context.threads.read(issues.stale, place.id, in_force.stamp, after, BATCH):
         if time.monotonic() > deadline:

@@ -1,6 +1,5 @@
 """An issue's job. It does not replay an event: it reads the issue as it is now, and writes what is missing."""
 
-import time
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -35,7 +34,6 @@ from bot.triage import decide
 from bot.triage.suggest import rule_originals
 from bot.verdict import Verdict
 
-RECENT_SECONDS = 3600
 # GitHub can send a webhook before every replica has the issue.
 NOT_FOUND_TRIES = 3
 
@@ -125,7 +123,7 @@ async def triage(place: Place, job: Job, known: Known, reading: Reading) -> None
     answer = await threads.run(answer_to, commands, entry.findings, place.home)
     verdict, withdraw, newer = await threads.read(look_up, place, entry, memory, answer)
     if newer:
-        await threads.write(requeue_newer, place, job, entry.row, newer)
+        await threads.write(requeue_newer, place, job, newer)
     outsider = job.outsider or (issue.author.login if issue.outsider and issue.author else None)
     hand = Hand(place, job, pacing.Writer(place.row.installation_id, place.id, issue.number, outsider), memory)
     await Settlement(hand, issue, own, commands, verdict, answer, in_force.unknown, withdraw).carry_out()
@@ -168,7 +166,7 @@ async def learn_originals(place: Place, entry: Entry, in_force: InForce) -> None
 
 def look_up(
     connection: Connection, place: Place, entry: Entry, memory: Memory, answer: Answer | None
-) -> tuple[Verdict, bool, list[int]]:
+) -> tuple[Verdict, bool, dict[int, float]]:
     """The verdict; whether the comment quotes removed text; and the newer issues that were triaged without this one."""
     index, standing = SqlIndex(connection, place.id), partial(issues.standing, connection, place.id)
     report, number = entry.report if entry.findings.settings.duplicates else None, entry.row.number
@@ -180,13 +178,13 @@ def look_up(
         shown_before=decisions.shown_before(connection, place.id, number),
         answer=answer.markdown if answer else None,
     )
-    recent = decisions.recent_and_open(connection, place.id, number, time.time() - RECENT_SECONDS) if report else set()
-    newer = sorted(recent.intersection(newer_matches(report, index))) if report and recent else []
+    missed = decisions.triaged_without(connection, place.id, number) if report else {}
+    newer = {each: missed[each] for each in newer_matches(report, index) if each in missed} if report and missed else {}
     return verdict, plan.must_withdraw(memory.quotes, entry.findings, standing), newer
 
 
-def requeue_newer(connection: Connection, place: Place, job: Job, row: IssueRow, newer: list[int]) -> None:
-    """The id names this version of the issue, so each newer one is requeued once however often this job runs."""
-    for number in newer:
-        delivery = f"newer-{place.id}-{row.number}-{row.fingerprint}-{number}"
-        place.context.jobs.add(connection, replace(job.leading_to("issue", number=number), delivery=delivery))
+def requeue_newer(connection: Connection, place: Place, job: Job, newer: dict[int, float]) -> None:
+    """The id names the reading that is out of date, so a burst of older reports requeues an issue once."""
+    for number, read_at in newer.items():
+        again = replace(job.leading_to("issue", number=number), delivery=f"newer-{place.id}-{number}-{read_at}")
+        place.context.jobs.add(connection, again, decisions.SKEW_SECONDS)

@@ -140,6 +140,8 @@ def store(connection: Connection, entry: Entry) -> bool:
     issues.put(connection, row)
     if before is None or (before.fingerprint, before.stamp) != (row.fingerprint, row.stamp):
         issues.put_derived(connection, row, entry.findings, entry.report)
+    if before is None or before.fingerprint != row.fingerprint:
+        issues.set_indexed(connection, row)
     return before is not None and (before.fingerprint != row.fingerprint or before.standing != row.standing)
 
 

@@ -1,14 +1,16 @@
 """One repository as a job sees it: its row, its API and its settings."""
 
+import time
 from dataclasses import dataclass, replace
-from importlib.metadata import version
 
+from bot import __version__
 from bot.builtin import builtin_rules, settings_with
 from bot.comment.marker import digest
 from bot.duplicates import RANKING_VERSION
 from bot.github import Client, Moved, NotFound, Repository, RepositoryApi
 from bot.rules import Problem, SettingsFile, parse_settings
 from bot.service.context import Context, InForce, steadily
+from bot.service.job import Wait
 from bot.store import repositories
 from bot.store.repositories import Facts, Removed, RepositoryRow
 from bot.thread import Home
@@ -16,6 +18,8 @@ from bot.traces import PARSER_VERSION
 
 SETTINGS_PATHS = (".github/stacktriage.yml", ".github/stacktriage.yaml")
 OWNER_REPOSITORY = ".github"
+# This share of the hourly rate limit is left for live events.
+RESERVE = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +56,13 @@ class Place:
     @property
     def home(self) -> Home:
         return Home(self.row.full_name, self.context.host.web_url)
+
+    async def give_way(self) -> None:
+        """Background work calls this between steps. Live events come first, for the rate limit and for time."""
+        budget = self.client.remaining
+        if budget and budget.remaining < RESERVE * budget.limit and budget.reset.timestamp() > time.time():
+            raise Wait(budget.reset.timestamp() - time.time() + 1)
+        await self.context.lanes.let_pass()
 
     async def confirmed(self) -> "Place":
         """Ask GitHub what the repository is called now. An old name may since have gone to another repository."""
@@ -136,5 +147,5 @@ def text_of(content: bytes) -> str:
 
 
 def stamp_of(own: str | None, owner: str | None) -> str:
-    release = version("stacktriage"), PARSER_VERSION, RANKING_VERSION, [rule.id for rule in builtin_rules()]
+    release = __version__, PARSER_VERSION, RANKING_VERSION, [rule.id for rule in builtin_rules()]
     return digest(repr((release, own, owner)))

@@ -21,7 +21,7 @@ from bot.store.repositories import Removed
 
 LONGEST_BACKOFF = 1800
 # With the delays below, these span more than a day.
-MOST_FAULTS = 70
+MOST_FAULTS = 75
 MOST_FAULTS_OF_OUR_OWN = 3
 
 log = structlog.get_logger()
@@ -88,7 +88,7 @@ class Runner:
         except (Forbidden, NotFound, Uninstalled) as refusal:
             # The token may be from before a grant that another process heard of, or the thing was deleted just now.
             self.app.forget(job.installation or 0)
-            return replace(after_fault(job, refusal.reason, most=1), lost_access=not isinstance(refusal, Forbidden))
+            return replace(after_fault(job, refusal.reason, most=1), lost_access=True)
         except Permanent as refusal:
             return Ending("failed", refusal.reason)
         except UNAVAILABLE as error:

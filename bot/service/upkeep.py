@@ -32,7 +32,7 @@ class Upkeep:
 
     @property
     def is_beating(self) -> bool:
-        return time.monotonic() - self.last_beat < processes.DEAD_AFTER
+        return self.steady_since is not None and time.monotonic() - self.last_beat < processes.DEAD_AFTER
 
     def start(self) -> None:
         rounds = ((self.beat, BEAT_SECONDS), (self.take_over, BEAT_SECONDS), (self.chores, CHORES_SECONDS))
@@ -54,7 +54,7 @@ class Upkeep:
 
     async def beat(self) -> None:
         """The first beat, and the first after a gap, may follow downtime, so it starts a catch-up."""
-        after_gap = self.steady_since is None or not self.is_beating
+        after_gap = not self.is_beating
         try:
             await self.threads.write(self._beat, after_gap)
         except UNAVAILABLE:

@@ -14,6 +14,8 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 # What a database that is down, full or swamped raises.
 UNAVAILABLE = (DBAPIError, PoolTimeout)
 
+# A process that freezes inside a transaction would otherwise hold its locks against all the others.
+IDLE_TRANSACTION = "SET idle_in_transaction_session_timeout = '10s'"
 POSTGRES_OPTIONS = {"connect_timeout": 4, "keepalives_idle": 10, "keepalives_interval": 3, "tcp_user_timeout": 20_000}
 
 
@@ -43,6 +45,11 @@ def tune_sqlite(connection: SqliteConnection, _: object) -> None:
         connection.execute(f"PRAGMA {pragma}")
 
 
+def tune_postgres(connection: Any, _: object) -> None:
+    connection.execute(IDLE_TRANSACTION)
+    connection.commit()
+
+
 class Database:
     """On SQLite one connection does all of a process's writing, so writers queue instead of polling for the lock."""
 
@@ -55,9 +62,9 @@ class Database:
     def _engine(self, size: int) -> Engine:
         options: dict[str, Any] = {"pool_size": size, "max_overflow": 0, "pool_timeout": 8, "hide_parameters": True}
         if not self.is_sqlite:
-            return create_engine(self.url, pool_pre_ping=True, connect_args=POSTGRES_OPTIONS, **options)
+            options |= {"pool_pre_ping": True, "connect_args": POSTGRES_OPTIONS}
         engine = create_engine(self.url, **options)
-        event.listen(engine, "connect", tune_sqlite)
+        event.listen(engine, "connect", tune_sqlite if self.is_sqlite else tune_postgres)
         return engine
 
     @contextmanager

@@ -11,6 +11,9 @@ from bot.verdict import Verdict
 Outcome = Literal["commented", "labelled", "silent", "shadow"]
 
 MOST_FOLLOWERS = 100
+RECENT_SECONDS = 3600
+# Between two machines' clocks, and between a time's being taken and its commit.
+SKEW_SECONDS = 1
 
 
 def record(
@@ -54,9 +57,11 @@ def followers(connection: Connection, repository_id: int, original: int) -> list
     return list(connection.scalars(query.where(names_it).order_by(suggestions.c.number.desc()).limit(MOST_FOLLOWERS)))
 
 
-def recent_and_open(connection: Connection, repository_id: int, after: int, read_after: float) -> set[int]:
-    """The issues numbered after `after` that the bot has lately been asked to triage."""
+def triaged_without(connection: Connection, repository_id: int, number: int) -> dict[int, float]:
+    """The later open issues that were read shortly before this one's crashes were stored, with when."""
+    indexed_at = connection.scalar(select(issues.c.indexed_at).where(of_issue(issues, repository_id, number))) or 0
     same_issue = (memories.c.repository_id == issues.c.repository_id) & (memories.c.number == issues.c.number)
-    query = select(memories.c.number).join(issues, same_issue).where(memories.c.repository_id == repository_id)
-    recent = memories.c.number > after, memories.c.engaged, issues.c.state == "open", issues.c.read_at > read_after
-    return set(connection.scalars(query.where(*recent)))
+    query = select(memories.c.number, issues.c.read_at).join(issues, same_issue)
+    later = memories.c.repository_id == repository_id, memories.c.number > number, memories.c.engaged
+    just_before = issues.c.read_at.between(indexed_at - RECENT_SECONDS, indexed_at + SKEW_SECONDS)
+    return dict(connection.execute(query.where(*later, issues.c.state == "open", just_before)).all())

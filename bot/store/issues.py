@@ -1,5 +1,6 @@
 """Issues and their crashes. A crash's masked text is the source; all else about it can be derived again."""
 
+import time
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields
 from datetime import UTC, datetime
@@ -140,6 +141,12 @@ def stale(connection: Connection, repository_id: int, stamp: str, after: int, li
     """The next rows that another parser, ranking or set of settings derived."""
     query = ROW.where(issues.c.repository_id == repository_id, issues.c.number > after, issues.c.stamp != stamp)
     return [IssueRow(*row) for row in connection.execute(query.order_by(issues.c.number).limit(limit))]
+
+
+def set_indexed(connection: Connection, row: IssueRow) -> None:
+    connection.execute(
+        update(issues).where(of_issue(issues, row.repository_id, row.number)).values(indexed_at=time.time())
+    )
 
 
 def set_pending(connection: Connection, repository_id: int, number: int, pending: bool) -> None:

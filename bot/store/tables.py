@@ -75,6 +75,7 @@ issues = Table(
     Column("closure_of", BigInteger),  # the original by GitHub's own record, which a comment's mark may add to
     Column("stamp", Text, nullable=False),  # the parser, ranking and settings behind its derived rows
     Column("fingerprint", Text, nullable=False),  # of all that its derived rows come from
+    Column("indexed_at", Double, nullable=False, default=0),  # when those sources last changed
     Column("pending", Boolean, nullable=False, default=False),  # triage it again once history and settings are whole
 )
 

@@ -126,6 +126,7 @@ def upgrade() -> None:
         sa.Column("closure_of", sa.BigInteger(), nullable=True),
         sa.Column("stamp", sa.Text(), nullable=False),
         sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("indexed_at", sa.Double(), nullable=False),
         sa.Column("pending", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("repository_id", "number", name=op.f("pk_issues")),
     )
