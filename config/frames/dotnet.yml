@@ -27,3 +27,7 @@ generic:
     # Stock exceptions say what went wrong, and nothing of where.
     - ["NullReferenceException", "OutOfRangeException", "ArgumentNullException", "KeyNotFoundException"]
     - ["AccessViolationException", "CanceledException", "TargetInvocationException", "AggregateException"]
+
+raising:
+  # The machinery above only passes a failure on, so a stack of nothing else does not name a crash.
+  - "^*"

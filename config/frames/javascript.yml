@@ -39,3 +39,7 @@ generic:
     - ["Unexpected end of", "ENOENT"]
     # A bridge to another runtime failed, and that runtime said why.
     - "Java Exception occurred"
+
+raising:
+  # The machinery above only passes a failure on, so a stack of nothing else does not name a crash.
+  - "^*"

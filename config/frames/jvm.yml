@@ -44,3 +44,7 @@ generic:
     - ["ExceptionInInitializerError", "InvocationTargetException", "TimeoutException", "InterruptedException"]
     # Build tools say this of every failure, and the cause below it.
     - ["Build failed due to errors", "Compilation failure", "Execution failed for task"]
+
+raising:
+  # The machinery above only passes a failure on, so a stack of nothing else does not name a crash.
+  - "^*"

@@ -21,3 +21,7 @@ generic:
   alone:
     # Stock messages say what went wrong, and nothing of where.
     - ["a nil value", "stack overflow", "assertion failed!"]
+
+raising:
+  # The machinery above only passes a failure on, so a stack of nothing else does not name a crash.
+  - "^*"

@@ -15,7 +15,7 @@ machinery:
     - ["^___forwarding___", "^_CF_forwarding_prep_0", "^*doesNotRecognizeSelector:]", "^_assertionFailure", "^_swift_runtime_on_report"]
     # A Rust panic, seen from a debugger.
     - ["^rust_panic*", "^rust_fail", "^rust_begin_unwind", "^std::panicking::*", "^core::panicking::*", "^upcall_*"]
-    - ["^rt::unwind::*", "^unwind::*", "^rust_task::*", "^_ZN9rust_task*"]
+    - ["^rt::unwind::*", "^unwind::*", "^rust_task::*", "^_ZN9rust_task*", "^sys::rustrt::*", "^__morestack"]
     # Sanitizers.
     - ["^__asan*", "^__sanitizer*", "^__ubsan*", "^__tsan*", "^__lsan*", "^__msan*", "^__interceptor_*"]
     # Libraries that log and abort for their caller: GLib, glog, Qt, LLVM, Node, V8 and Android.
@@ -57,3 +57,8 @@ generic:
   alone:
     # A signal or a sanitizer's verdict says what went wrong, and nothing of where.
     - ["SIG", "EXC_", "Sanitizer", "abort: ", "std::"]
+
+raising:
+  # A crash inside GObject's signals or libffi is named by their frames. These end every abort, so they name none.
+  - ["^*raise*", "^*abort*", "^*kill*", "^*assert*", "^gsignal", "^__kernel_*", "^__libc_*", "^<signal handler called>"]
+  - ["^*terminate*", "^__cxa_*", "^*exception*", "^g_log*", "^*start*", "^*clone*", "^__asan*", "^__sanitizer*"]

@@ -25,3 +25,7 @@ generic:
   alone:
     # Stock messages say what went wrong, and nothing of where.
     - ["on null", "Undefined array key", "Undefined index", "Division by zero"]
+
+raising:
+  # The machinery above only passes a failure on, so a stack of nothing else does not name a crash.
+  - "^*"

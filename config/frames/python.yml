@@ -36,3 +36,7 @@ generic:
     - ["'NoneType' object", "index out of range", "KeyError", "AssertionError", "division by zero", "RecursionError"]
     - ["FileNotFoundError", "PermissionError", "UnicodeDecodeError", "UnicodeEncodeError", "Segmentation fault"]
     - ["values to unpack", "Expecting value"]
+
+raising:
+  # The machinery above only passes a failure on, so a stack of nothing else does not name a crash.
+  - "^*"

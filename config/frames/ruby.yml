@@ -23,3 +23,7 @@ generic:
   alone:
     # Stock messages say what went wrong, and nothing of where.
     - ["for nil", "stack level too deep", "wrong number of arguments", "no implicit conversion"]
+
+raising:
+  # The machinery above only passes a failure on, so a stack of nothing else does not name a crash.
+  - "^*"

@@ -50,3 +50,7 @@ follow_on:
   - ["PoisonError", "JoinError::Panic", "a scoped thread panicked"]
   # The runtime gave up while it unwound the first panic.
   - ["panic in a destructor", "panic in a function that cannot unwind"]
+
+raising:
+  # The machinery above only passes a failure on, so a stack of nothing else does not name a crash.
+  - "^*"

@@ -37,7 +37,8 @@ PLACE = re.compile(
 SOURCE_SUFFIXES = (".cs", ".vb", ".fs", ".fsx", ".cshtml", ".razor", ".xaml", ".axaml")
 # System.IO.IOException (0x80070020): in use
 EXCEPTION = re.compile(
-    r"(?<![\w.])(?P<type>[A-Z]\w*+(?:[.+]\w++)*+(?<=Exception))(?:`\d\[[^\]]{0,200}+\])?(?: \([\w-]{1,12}+\))?(?::\s*+|$)"
+    r"(?<![\w.])(?P<type>[A-Z]\w*+(?:[.+]\w++)*+(?<=Exception))(?:`\d\[[^\]]{0,200}+\])?"
+    r"(?: \([\w-]{1,12}+\))?(?::\s*+|$)"
 )
 # Unhandled exception. System.IO.IOException: in use; or a System exception at the start of a line
 UNMISTAKABLE = re.compile(
@@ -157,7 +158,7 @@ def _is_a_crash(lines: Sequence[str], chain: list[Part], group: list[Part]) -> b
 def _headlines_alone(lines: Sequence[str]) -> Iterator[Trace]:
     for index in lines_with(lines, "System.", "Unhandled "):
         if UNMISTAKABLE.match(trim(lines[index])) and (chain := _headline(lines, index + 1, index)):
-            yield trace_of(chain, chain[-1])
+            yield trace_of(chain, chain[-1], cut_off="Unhandled" in lines[index])
 
 
 def stable_name(frame: Frame) -> str:
@@ -170,11 +171,12 @@ LANGUAGE = Language(
     name="dotnet",
     hints=("Exception", " System.", ".cs:"),
     anchor=re.compile(
-        rf"(?<!\S){AT} [A-Z][\w`+<>$|\[\],]*+(?:\.++[\w`+<>$|\[\],]++){{1,40}}+ ?\([^():]{{0,600}}+\)"
-        r"|--- End of "
+        rf"(?<!\S){AT} (?:\(wrapper [\w-]++\) )?[A-Z][\w`+<>$|\[\],]*+"
+        rf"(?:\.++[\w`+<>$|\[\],]++){{1,40}}+ ?\([^():]{{0,600}}+\)"
+        r"|--- (?:End|Ende|Fin|Fim|Fine|Конец|Koniec|Konec) "
     ),
     read=read,
     stable_name=stable_name,
     versions=no_versions,
-    advice="Paste the exception's whole `ToString()`: its type and message, every `at …` line, and the inner exceptions.",
+    advice="Paste the exception's whole `ToString()`: its type and message, its frames and its inner exceptions.",
 )

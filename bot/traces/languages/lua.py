@@ -93,10 +93,12 @@ def _message(text: str) -> tuple[str, Frame | None]:
 def _cut_off(lines: Sequence[str]) -> list[Trace]:
     """Errors whose traceback has its title and no frame."""
     traces: list[Trace] = []
+    floor = 0
     for index in lines_with(lines, TITLE):
         part = Part(index, index + 1)
         if trim(lines[index]) == TITLE:
-            _name(lines, part, traces[-1].end if traces else 0)
+            _name(lines, part, floor)
+        floor = index + 1
         if part.type:
             part.frames = list(filter(None, [_message(trim(lines[part.start]))[1]]))
             traces.append(trace_of([part], part, cut_off=True))

@@ -25,13 +25,14 @@ BUILT_IN = "[internal]"
 """The module of a function that is part of the interpreter."""
 # #0 /app/Cart.php(12): Shop\Cart->total(Array); #1 [internal function]: total(); #2 {main}
 CALL = re.compile(
-    r"#(?P<number>\d{1,4}) ++(?:(?P<main>\{main\})|(?:\[internal function\]|(?P<file>[^()]{1,400}+(?:\(x86\)[^()]{1,300}+)?)"
+    r"#(?P<number>\d{1,4}) ++(?:(?P<main>\{main\})|(?:\[internal function\]|"
+    r"(?P<file>[^()]{1,400}+(?:\(x86\)[^()]{1,300}+)?)"
     r"\((?P<line>\d{1,9})\)(?: : eval\(\)'d code\(\d++\))?): (?P<name>(?:\{closure[^{}]{0,400}+\}|[^(\s]){1,400}+))"
 )
 # PHP   2. Shop\Cart->total() /app/index.php:9; and with time and memory before the name
 XDEBUG = re.compile(
     r"(?:PHP ++|[\d.]++ ++\d++ ++)(?P<number>\d{1,4})\. (?P<name>[^(\s]{1,400}+)\(.*\) "
-    r"(?P<file>\S+):(?P<line>\d{1,9})$"
+    r"(?P<file>[^()]{1,400}):(?P<line>\d{1,9})$"
 )
 # Shop\Cart->total() at /app/index.php:9, from Symfony's console
 CONSOLE = re.compile(
@@ -53,7 +54,10 @@ HEADLINES = (
     re.compile(rf"(?<![\w\\]){_CLASS}(?:(?<=Exception)|(?<=Error)):(?P<rest>.*)"),
 )
 # /app/Cart.php:4, and /app/Cart.php on line 4
-PLACE = re.compile(r"(?:^| )(?:in|at) (?:file )?((?:[A-Za-z]:|phar:)?[^\s:]{1,400}+)(?::| on line )(\d{1,9})\b")
+PLACE = re.compile(
+    r"(?:^| )(?:in|at) (?:file )?((?:[A-Za-z]:|phar:)?[^\s:]{1,400}+(?: (?!in |at |on )[^\s:/][^\s:]{0,200}+){0,4}+)"
+    r"(?::| on line )(\d{1,9})\b"
+)
 # {closure:/app/Cart.php:4}; class@anonymous/app/Cart.php:4$0; Container3fA9x\; __TwigTemplate_0a1b; Mock_Cart_0a1b2c3d
 GENERATED = re.compile(
     r"(?<=\{closure):[^{}]*+|(?<=@anonymous)[^>]*?(?=->|$)|(?<=^Container)\w{7}(?=\\)|_[0-9a-f]{7,}+"
@@ -171,7 +175,9 @@ LANGUAGE = Language(
     name="php",
     hints=(".php", "{main}"),
     anchor=re.compile(
-        r"#\d++ (?:\{main\}|\[internal function\]|[^\s(]{1,400}+\(\d++\): )|Stack trace:$|PHP Fatal error:"
+        r"#\d++ (?:\{main\}|\[internal function\]|(?:[A-Z]:|/|phar:|\w++/)[^()]{1,400}+\(\d++\): )|Stack trace:(?!\S)"
+        r"|\[stacktrace\]|\[previous exception\]|Next [\w\\]{1,200}+: "
+        r"|PHP (?:Fatal error:|Stack trace:| *+\d++\. )"
     ),
     read=read,
     stable_name=stable_name,

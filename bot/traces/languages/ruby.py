@@ -31,7 +31,9 @@ CALL = re.compile(
 REPORTED_CALL = re.compile(r"line (\d{1,9}) of (\S{1,300}+(?<=rb:)) (.{1,200})")
 _CLASS = r"[A-Z]\w*+(?:::[A-Z]\w*+)*+"
 # no cart (Shop::Missing)
-CLASS_LAST = re.compile(rf" ?\(({_CLASS})\)$")
+CLASS_LAST = re.compile(rf"\(({_CLASS})\)$")
+# no cart (KeyError) cart.fetch(:id), where the source line was joined to the message
+CLASS_INSIDE = re.compile(r"\(([A-Z][\w:]{1,200}+(?<=Error))\)[ `]")
 # Shop::Missing: no cart; Shop::Missing (no cart):; #<Shop::Missing: no cart>; NameError - no cart:
 CLASS_FIRST = re.compile(rf"(?<![\w:])(?P<type>{_CLASS})(?:: ++(?P<plain>.*)| \((?P<rails>.*)| - (?P<dashed>.*)|:$)")
 CLASS_START = re.compile(r"(?<![\w:])[A-Z][a-zA-Z]")
@@ -68,7 +70,8 @@ def read(lines: Sequence[str]) -> Iterator[Trace]:
             chains.append([part])
         floor = part.end
     for chain in chains:
-        yield trace_of(chain, root_cause(chain))
+        telling = root_cause(chain)
+        yield trace_of(chain, telling, cut_off=telling.frames[-1].function not in ("<main>", "<top (required)>"))
     if not chains:
         yield from _headlines_alone(lines)
 
@@ -116,6 +119,9 @@ def _report(lines: Sequence[str], part: Part, index: int, said: str) -> None:
         part.type, part.message = "BUG", said.removeprefix("[BUG]").strip()
         return
     part.message = said.strip() or None
+    if inline := CLASS_INSIDE.search(said):
+        part.type, part.message = inline[1], said[: inline.start()].strip() or None
+        return
     for number, text in ((index, said), *below(lines, index, 4)):
         if number > index and CALL.match(text):
             return
@@ -136,7 +142,7 @@ def _name(lines: Sequence[str], part: Part, floor: int) -> None:
 
 def _headline(text: str) -> tuple[str, str] | None:
     if (named := CLASS_LAST.search(text)) and ERROR_CLASS.search(named[1]):
-        return named[1], text[: named.start()]
+        return named[1], text[: named.start()].strip()
     for match in (CLASS_FIRST.match(text, start.start()) for start in CLASS_START.finditer(text, 0, 200)):
         if match and ERROR_CLASS.search(match["type"]) and match["type"] != "Error":
             rails, dashed = (match["rails"] or "").removesuffix(":").removesuffix(")"), match["dashed"] or ""

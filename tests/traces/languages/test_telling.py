@@ -204,3 +204,24 @@ def test_prose_under_a_cut_traceback_is_not_its_exception():
         'Traceback (most recent call last):\n  File "/usr/lib/python3.11/runpy.py", line 1, in run\n\nPlatform: Linux'
     )
     assert (crash.type, crash.cut_off) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "last_line"),
+    [
+        ("python/plain", "Traceback"),
+        ("jvm/plain", "Integer.parseInt"),
+        ("native/gdb-asserted", "__GI_abort"),
+        ("native/asan", "AddressSanitizer"),
+        ("dotnet/plain", "Unhandled exception"),
+    ],
+)
+def test_a_paste_that_ends_before_the_programs_own_frames_is_cut_off(name, last_line):
+    text = fixture(name)
+    assert crash_in(text[: text.index("\n", text.index(last_line))]).cut_off
+    assert not crash_in(text).cut_off
+
+
+def test_the_place_where_gdb_stopped_is_a_frame_without_a_backtrace():
+    crash = crash_in(fixture("native/gdb").partition("#0")[0])
+    assert (crash.type, functions(crash.stacks[0]), crash.culprit.line) == ("SIGSEGV", ["shop::price"], 10)

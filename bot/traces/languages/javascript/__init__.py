@@ -147,11 +147,12 @@ def _headlines_alone(lines: Sequence[str]) -> Iterator[Trace]:
 
 LANGUAGE = Language(
     name="javascript",
-    hints=("js:", ".ts:", "sx:", "Error", "(node:", "@http", "bundle:", ".vue:"),
+    hints=("js:", ".ts:", "sx:", "Error", "(node:", "@http", "[native code]", "bundle:", ".vue:"),
     anchor=re.compile(
-        r"\bat (?:(?:async |new )?[^\s(]{1,200}+ (?:\[as \w++\] )?\(|(?:async )?(?=[/\w]))"
+        r"\bat (?:(?:async )?(?:new )?[^\s(]{1,200}+ (?:\[as \w++\] )?\(|(?:async )?(?=[/\w]))"
         r"(?:[^\s():]| (?=\w++[/\\])|:(?!\d)|:\d++(?=/)){2,300}+(?<![\d ]):\d"
-        r"|\bat [^\s(]{1,200}+ \((?:native|<anonymous>)\)|(?<!\S)[\w$./<*]{0,100}+@(?:https?|file|resource|[a-z]++-extension)://"
+        r"|\bat [^\s(]{1,200}+ \((?:native|<anonymous>)\)|"
+        r"(?<!\S)(?:global code|[\w$./<*]{0,100}+)@(?:(?:https?|file|resource|[a-z]++-extension)://|\[native code)"
     ),
     read=read,
     stable_name=stable_name,

@@ -125,11 +125,19 @@ def read(lines: Sequence[str]) -> Iterator[Trace]:
     for chain in framed or filter(_stands_alone, reader.chains):
         causes = _causes(chain)
         _restore_shared_frames(causes)
-        yield trace_of(chain, root_cause(causes))
+        telling = root_cause(causes)
+        yield trace_of(chain, telling, cut_off=_stops_early(causes[0]) and _stops_early(causes[-1]))
 
 
 def _has_frames(chain: list[Thrown]) -> bool:
     return sum(len(thrown.frames) for thrown in chain) >= (1 if chain[0].type else 2)
+
+
+def _stops_early(thrown: Thrown) -> bool:
+    """A whole stack reaches its thread's start, and an uncaught exception always has one."""
+    if not thrown.frames:
+        return bool(thrown.headline and thrown.headline.link == "Exception")
+    return not (thrown.frames[-1].function or "").endswith((".run", ".main", ".checkAndLoadMain"))
 
 
 def _stands_alone(chain: list[Thrown]) -> bool:
@@ -162,7 +170,7 @@ LANGUAGE = Language(
     hints=(".java", ".kt:", ".scala:", "Exception", "Error: ", "java.lang.", "(Native Method)", "(Unknown Source"),
     anchor=re.compile(
         r'\bat [\w$<>/.@-]{3,400}+ ?\((?:[\w$ -]{1,120}+(?:\.[a-z]{2,6})?(?::\d++)?)\)|Exception in thread "'
-        r"|Caused by: [a-z]++\.|\.\.\. \d++ (?:more|common frames)"
+        r"|(?:Caused by|Suppressed): [a-z]++\.|\.\.\. \d++ (?:more|common frames)"
     ),
     read=read,
     stable_name=stable_name,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bot.traces.language import Language, Trace
-from bot.traces.languages.native.frames import SIGNAL_HANDLER, stable_name
+from bot.traces.languages.native.frames import SIGNAL_HANDLER, stable_name, stopped_at
 from bot.traces.languages.native.headlines import MARKS, Headline, headline_at
 from bot.traces.languages.native.threads import Thread, crashed, is_prelude, threads_in
 from bot.traces.languages.reading import Part, between, lines_with, no_versions, trace_of
@@ -27,7 +27,9 @@ FRAME_HINTS = (
     "Call Site",
     "C  [",
 )
-HEADLINE_HINTS = ("Sanitizer: ", "Assertion ", "uncaught exception '", "terminate called")
+HEADLINE_HINTS = ("Sanitizer: ", "Assertion ", "uncaught exception '", "terminate called", "received signal SIG")
+# The frame that a whole stack ends with.
+THREAD_START = re.compile(r"(?i)start|main|clone|wqthread")
 C_LIBRARY = re.compile(r"\blib(?:c|pthread)[.-]")
 SIGNAL_FRAMES = (SIGNAL_HANDLER, "_sigtramp", "__restore_rt", "__kernel_rt_sigreturn")
 
@@ -90,7 +92,8 @@ def _trace(lines: Sequence[str], report: Report) -> Trace:
     signal = next((headline for headline in reversed(report.headlines) if not headline.form.explains), None)
     if first := signal or reason:
         telling.type, telling.message = first.type, first.message
-    trace = trace_of(threads, telling)
+    outermost = telling.frames[-1].function
+    trace = trace_of(threads, telling, cut_off=outermost is not None and not THREAD_START.search(outermost))
     if reason:
         trace.type, trace.message = reason.type, reason.message
     trace.start, trace.recovery = start, _handler_depth(telling)
@@ -117,12 +120,15 @@ def _trampoline_depth(thread: Thread) -> int:
 
 
 def _headlines_alone(lines: Sequence[str]) -> Iterator[Trace]:
+    """A signal counts if the debugger says where it stopped. A sanitizer always prints frames, so these were cut."""
     for index in lines_with(lines, *HEADLINE_HINTS):
-        if (headline := headline_at(lines, index)) and headline.form.stands_alone:
-            part = Part(
-                index, headline.end, headline.type, headline.message, [headline.place] if headline.place else []
-            )
-            yield trace_of([part], part)
+        if not (headline := headline_at(lines, index)):
+            continue
+        part = Part(index, headline.end, headline.type, headline.message, [headline.place] if headline.place else [])
+        if stop := None if headline.form.explains else stopped_at(lines, index):
+            part.frames, part.end = [stop.frame], stop.end
+        if stop or headline.form.stands_alone:
+            yield trace_of([part], part, cut_off=bool(stop) or "Sanitizer" in (headline.type or ""))
 
 
 LANGUAGE = Language(
@@ -133,6 +139,12 @@ LANGUAGE = Language(
         r"|(?<![\w:.(\[-])\d{1,3} {1,4}+[A-Za-z?][\w.+?-]{1,60}+\s++0x[0-9a-f]{8}"
         r"|Program (?:received|terminated with) signal"
         r"|Thread \d++ Crashed|Stack trace of thread \d|(?<!\S)/[^\s(]{1,300}+\([^\s()]{0,300}+\) ?\[0x"
+    ),
+    line_start=re.compile(
+        r"#\d{1,4}\s++(?:0x[0-9a-f]{4}|pc [0-9a-f]{4}|[\w:]++ \()|(?:\* )?frame #\d++: |==\d++==|\*\*\* First throw"
+        r"|(?<!\S)\d{1,3} ++[A-Za-z?][\w.+?-]{1,60}+(?: [A-Z]\w++)?\s++0x[0-9a-f]{8}|Program (?:received|terminated)"
+        r"|Thread \d++(?::| Crashed| \()|Stack trace of thread|(?:freed|previously allocated) by thread|SUMMARY: "
+        r"|(?<!\S)[./][^\s(]{1,300}+\([^\s()]{0,300}+\) ?\[0x"
     ),
     read=read,
     stable_name=stable_name,

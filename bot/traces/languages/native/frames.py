@@ -96,6 +96,15 @@ def frame_at(lines: Sequence[str], index: int) -> Printed | None:
     return Printed(*found, index + 1) if found else None
 
 
+def stopped_at(lines: Sequence[str], index: int) -> Printed | None:
+    """The frame that gdb prints, with no number, under the signal on this line."""
+    for number, text in below(lines, index, 3):
+        if not text.startswith("["):
+            printed = _hashed(lines, number, f"#0 {text}")
+            return printed if printed and printed.sure else None
+    return None
+
+
 def function_in(text: str) -> str | None:
     """The name at the start of `text`, without arguments or offset."""
     depth, end = 0, len(text)
@@ -198,7 +207,7 @@ def _node(text: str) -> tuple[int, Frame] | None:
 
 
 def _apple(text: str) -> tuple[int, Frame] | None:
-    if not (match := APPLE.match(text)) or len(match[2]) > 80 or match[2] in ("Thread", "process"):
+    if not (match := APPLE.match(text)) or len(match[2]) > 80 or match[2] in ("Thread", "process", "at"):
         return None
     call = match[3] or ""
     place = APPLE_PLACE.search(call) if call.endswith((")", "]")) else None

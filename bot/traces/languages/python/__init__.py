@@ -108,9 +108,10 @@ LANGUAGE = Language(
     name="python",
     hints=("Traceback", '", line ', "Error: ", ".py:", "Fatal Python error", "most recent call first", '" in '),
     anchor=re.compile(
-        r'Traceback \(most recent call last\):|File "[^"]{1,400}+", line \d|During handling of the above exception'
-        r"|The above exception was the direct cause|Fatal Python error: "
-        r"|(?<!\S)[^\s:]{1,300}+(?<=\.py):\d++: in \S"
+        r"(?:(?:\+ )?Exception Group |\b\w{1,60}+(?<=Error) {3,80}+|╭─{1,200}+ )?Traceback \(most recent call last\)"
+        r'|File "[^"]{1,400}+", line \d|During handling of the above exception|The above exception was the direct cause'
+        r"|Fatal Python error: |(?:Current t|T)hread 0x\w++ \(most|Cell In ?\[\d|File [^\s:]{1,300}+:\d++, in "
+        r"|(?:│ |(?<!\S))[^\s:]{1,300}+(?<=\.py):\d++(?::? in \S|:(?: [A-Z]\w++| )?$)"
     ),
     read=read,
     stable_name=stable_name,

@@ -16,7 +16,7 @@ THREAD = re.compile(r"(?:Current thread|Thread|Stack)\b.{0,80}?\(most recent cal
 # Fatal Python error: Segmentation fault
 FATAL = re.compile(r"(Fatal Python error|Windows fatal exception): (.+)")
 # +-+---------------- 1 ----------------
-MEMBER = re.compile(r"[+-]{3,} (?:\d++|\.\.\.) -{3}")
+MEMBER = re.compile(r"--- (?:\d++|\.\.\.) -{3}")
 # E       KeyError: 'cart', from pytest
 PYTEST_ERROR = re.compile(r"E {1,40}+(\S.*)")
 # Platform: Linux, in the prose under a traceback that was cut off
@@ -174,7 +174,7 @@ class Reader:
 def _link_in(text: str) -> str:
     if "above exception" in text:
         return "handling" if "During handling" in text else "effect" if "direct cause" in text else ""
-    return "member" if MEMBER.match(text) else ""
+    return "member" if "--- " in text and MEMBER.search(text) else ""
 
 
 def _depth(line: str) -> int:

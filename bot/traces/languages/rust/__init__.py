@@ -138,7 +138,9 @@ def _follows(lines: Sequence[str], earlier: Panic, panic: Panic) -> bool:
 def _trace(lines: Sequence[str], group: list[Panic], floor: int) -> Trace:
     lead = lead_of(lines, group[0].headline, floor)
     parts = [part for panic in group for part in panic.parts()]
-    trace = trace_of(parts, parts[0])
+    backtrace = group[0].backtrace
+    stops_early = bool(backtrace and backtrace.frames[-1].function and not _names_a_caller(backtrace))
+    trace = trace_of(parts, parts[0], cut_off=stops_early)
     trace.recovery = _panic_depth(parts[0].frames)
     if lead:
         trace.start, trace.lead = lead
