@@ -20,8 +20,8 @@ rules:
     unless: {text: (*timeoutHandler).ServeHTTP.func1.1}
     # No `fixed_in`: those releases keep the stack, but do not fix the panic.
     reply: >-
-      These frames fit a panic in any handler, so they do not show the real bug. Add the request path that was logged
-      with the panic. Kubernetes 1.10.12, 1.11.6, 1.12.4 and 1.13.0
+      Add the request path that was logged with the panic: only that points to the handler at fault.
+      Kubernetes 1.10.12, 1.11.6, 1.12.4 and 1.13.0
       [keep the original stack](https://redirect.github.com/kubernetes/kubernetes/pull/71067): upgrade, and paste the
       new trace. If the request listed `autoscaling/v2beta1` HorizontalPodAutoscalers, see
       [the fix for that panic](https://redirect.github.com/kubernetes/kubernetes/pull/71744).
