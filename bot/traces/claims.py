@@ -78,5 +78,7 @@ def _settled(claims: list[Claim]) -> list[Claim]:
 
 
 def _is_taken(claim: Claim, owners: Sequence[Claim]) -> bool:
-    rivals = [owner.trace for owner in owners if owner.language is not claim.language]
-    return bool(rivals) and 2 * len(rivals) >= min(trace.end - trace.start for trace in (claim.trace, *rivals))
+    """A short trace inside a long one that has more frames, as a debugger's own script prints, leaves both."""
+    rivals = [owner for owner in owners if owner.language is not claim.language]
+    spans = [claim.trace, *(rival.trace for rival in rivals if rival.frames >= claim.frames)]
+    return bool(rivals) and 2 * len(rivals) >= min(trace.end - trace.start for trace in spans)

@@ -30,6 +30,8 @@ def crash_of(trace: Trace, text: str, lists: LanguageLists) -> Crash:
     # A chain is signed by its root cause, since a paste may start at "Caused by".
     root = (telling.type, telling.message) if telling.type or telling.message else (trace.type, message)
     headline = f"{root[0] or ''}: {root[1] or ''}"
+    if trace.lead and len(set(names)) < 2 and lists.generic_alone.found_in(headline):
+        root = root[0], trace.lead
     return Crash(
         language=lists.language.name,
         type=trace.type,

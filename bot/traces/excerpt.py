@@ -11,6 +11,7 @@ from bot.traces.sampling import anchor_start
 LONG_CHARS = 64 * 1024
 PIECE_CHARS = 4 * 1024
 PIECE_LINES = 80
+MAX_PIECE_CHARS = 32 * 1024
 
 
 def excerpt(text: str) -> str:
@@ -34,7 +35,7 @@ def _pieces(text: str) -> Iterator[slice]:
         size = PIECE_CHARS
         while text.count("\n", start, start + size) > PIECE_LINES:
             size //= 2
-        end = text.find("\n", start + size, start + LONG_CHARS) + 1 or start + LONG_CHARS
+        end = text.find("\n", start + size, start + MAX_PIECE_CHARS) + 1 or start + MAX_PIECE_CHARS
         yield slice(start, end)
         start = end
 
@@ -51,7 +52,7 @@ def _kept(
         for near in sorted({max(index - 1, 0), index, min(index + 1, len(pieces) - 1)} - kept):
             kept.add(near)
             lines, chars = lines + text[pieces[near]].count("\n"), chars + len(text[pieces[near]])
-        if lines > share * MAX_LINES - 3 * PIECE_LINES or chars > share * MAX_CHARS:
+        if lines > share * MAX_LINES - 3 * PIECE_LINES or chars > share * MAX_CHARS - 3 * PIECE_CHARS:
             break
     return kept
 

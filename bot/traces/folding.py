@@ -58,6 +58,8 @@ def same_failure(full: Crash, other: Crash) -> bool:
         return False
     if full.signature == other.signature:
         return bool(full.path or full.message or full.type) or _frames(full) == _frames(other)
+    if full.lead and other.lead and len(other.path) < 2 and message_words(full.lead) != message_words(other.lead):
+        return False
     if not other.path or not full.path:
         return _headline_within(other, full) or (not _headlines(other) and _starts_alike(full, other))
     if _headlines(full) and _headlines(other) and not (_headline_within(other, full) or _headline_within(full, other)):

@@ -1,11 +1,11 @@
 """What bounds the work on one text. docs/traces.md states these."""
 
-MAX_LINES = 5_000
+MAX_LINES = 3_000
 """Lines handed to the readers. A longer text is first cut down to the parts around its traces."""
-MAX_CHARS = 512 * 1024
+MAX_CHARS = 128 * 1024
 """The same bound, in characters."""
 MAX_LINE_CHARS = 4_000
-MAX_TRACES = 200
+MAX_TRACES = 100
 """Printings of a failure read in one language, before repeats are folded."""
 MAX_CRASHES = 20
 MAX_STACKS = 32

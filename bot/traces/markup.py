@@ -27,6 +27,8 @@ FENCES = (
     ("~~~", re.compile(r"~~~~*+(?:[a-z]{1,20}$)?", re.M)),
     ("{", re.compile(r"\{(?:code(?::[^}\n]{0,80})?|noformat|quote)\}")),
 )
+# app[412]: first line#012second line
+TAG_BEFORE_LINES = re.compile(r"\]: (?<=\d\]: )(?=[^\n#\]]{0,300}+#012)")
 # > > quoted
 QUOTED_LINE = re.compile(r"\n {0,3}>")
 QUOTE = re.compile(r"^ {0,3}>(?: ?>)*+(?: |$|(?=\S))", re.M)
@@ -76,6 +78,7 @@ def _for_fence(fence: re.Match[str]) -> str:
 
 def _without_syslog_escapes(text: str) -> str:
     """A tombstone numbers its frames `#011 pc`, so that stays."""
+    text = TAG_BEFORE_LINES.sub("]:\n", text)
     return re.sub(r"#01([125])(?! +pc )", lambda code: {"1": "\t", "2": "\n", "5": ""}[code[1]], text)
 
 

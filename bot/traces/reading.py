@@ -15,7 +15,7 @@ from bot.traces.secrets import mask
 from bot.traces.unwrapping import Unwrapper, plain_lines
 
 # Distinct printings that are compared with each other, before the first MAX_CRASHES crashes are kept.
-MAX_FORMS = 3 * MAX_CRASHES
+MAX_FORMS = 2 * MAX_CRASHES
 
 
 def find_crashes(text: str, lists: FrameLists, title: str = "") -> list[Crash]:

@@ -10,11 +10,17 @@ MIN_WIDTH = 60
 # One long line is a sign of wrapping only at a width that terminals often have.
 COMMON_WIDTHS = frozenset((80, 100, 120, 132))
 MIN_COLLAPSED_CHARS = 100
-MAX_BREAKS = 2_000
+MAX_COLLAPSED_CHARS = 32 * 1024
+MAX_BREAKS = 1_000
 
-# Where a headline starts, and the indentation that is left where a line break was.
+# #0 #1 #2     the frames of a debugger, a sanitizer or PHP
+NUMBERED = re.compile(r"(?<!\S)#\d{1,3} +(?=\S)")
+# The indentation that is left where a line break was, and the lines that come between frames.
 INDENT = re.compile(r"(?<=\S)(?=\t| {2})")
-HEADLINE = re.compile(r"(?<!\S)(?:Caused by: |Suppressed: |\.\.\. \d+ more|(?<!: )[\w.]{1,100}(?:Error|Exception): )")
+HEADLINE = re.compile(
+    r"(?<!\S)(?:Caused by: |Suppressed: |[Ss]tack (?:back)?trace(?:back)?:|\(gdb\) |"
+    r"\.\.\. \d+ more|(?<![:\"] )(?<!Uncaught )[\w.]{1,100}+(?:(?<=Error)|(?<=Exception)): )"
+)
 
 
 def rejoined(lines: Sequence[str], languages: Sequence[Language]) -> list[str] | None:
@@ -58,20 +64,30 @@ def _joined(paragraph: Sequence[str], width: int) -> Iterator[str]:
 
 def split_apart(lines: Sequence[str], unread: Sequence[int], languages: Sequence[Language]) -> list[str] | None:
     """Breaks up the lines that hold several of a trace's lines. None if there are none."""
-    long = (index for index in unread if len(lines[index]) >= MIN_COLLAPSED_CHARS)
-    pieces = {index: parts for index in long if (parts := _pieces(lines[index], languages))}
+    pieces: dict[int, list[str]] = {}
+    room = MAX_COLLAPSED_CHARS
+    for index in unread:
+        if len(line := lines[index]) >= MIN_COLLAPSED_CHARS and (hinted := _hinted(line, languages)):
+            if parts := _pieces(line[:room], hinted):
+                pieces[index] = parts
+            if (room := room - len(line)) <= 0:
+                break
     if not pieces:
         return None
     return [piece for index, line in enumerate(lines) for piece in pieces.get(index, (line,))]
 
 
+def _hinted(line: str, languages: Sequence[Language]) -> list[Language]:
+    return [language for language in languages if any(map(line.__contains__, language.hints))]
+
+
 def _pieces(line: str, languages: Sequence[Language]) -> list[str] | None:
-    holds = line.__contains__
-    options = (_breaks(line, language) for language in languages if any(map(holds, language.hints)))
-    breaks = max(options, key=len, default=[])
+    options = (_breaks(line, language) for language in languages)
+    numbered = [match.start() for match in NUMBERED.finditer(line)] if "#1 " in line else []
+    breaks = max([*options, numbered], key=len)
     if len(breaks) < 2:
         return None
-    later = (match.start() for match in HEADLINE.finditer(line, breaks[0]))
+    later = (match.start() for match in HEADLINE.finditer(line) if match.start() > breaks[0] or "Error" not in match[0])
     cuts = sorted({0, *breaks, *later, len(line)})[:MAX_BREAKS]
     pieces = (line[start:end].rstrip() for start, end in pairwise(cuts))
     return [part for piece in pieces for part in INDENT.split(piece, maxsplit=1)]

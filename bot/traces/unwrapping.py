@@ -1,6 +1,6 @@
 """From a text as pasted to the lines that its program printed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from bot.traces.claims import Reading
 from bot.traces.escapes import without_escapes
@@ -15,8 +15,11 @@ from bot.traces.sampling import before_anchors, shared_starts
 
 # A container's prefix may stand before a logger's.
 MAX_PREFIX_LAYERS = 2
-# Lines times languages, over all the readings of one text. When it is spent, no more guesses are tried.
+# Lines times languages, over the guesses about one text. When it is spent, no more guesses are tried.
 WORK = 6 * MAX_LINES
+CHARS_IN_A_LINE = 80
+
+Sampler = Callable[[Sequence[str], Iterable[int], Sequence[Language]], dict[int, str]]
 
 
 def plain_lines(text: str) -> tuple[list[str], list[Language]]:
@@ -42,9 +45,12 @@ class Unwrapper:
     def improvements(self, lines: Sequence[str]) -> Iterator[Reading]:
         """Readings, each at least as good as the one before."""
         yield (best := self._read(lines))
+        self._work = WORK
         yield (best := self._unprefixed(best))
         if self._work > 0 and (joined := rejoined(lines, self._languages)):
-            yield (best := _better(best, self._unprefixed(self._read(joined))))
+            guess = self._unprefixed(self._read(joined))
+            # One line may fill the width by chance, so a single join must gain something.
+            yield (best := _better(best, guess) if len(lines) - len(joined) > 1 else _better(guess, best))
         # A line that was too long to read whole is still whole among the originals.
         source = lines if max(map(len, lines), default=0) > MAX_LINE_CHARS else best.lines
         unread = range(len(source)) if source is not best.lines else best.unexplained()
@@ -52,38 +58,39 @@ class Unwrapper:
             yield _better(self._unprefixed(self._read(apart[:MAX_LINES])), best)
 
     def _read(self, lines: Sequence[str]) -> Reading:
-        self._work -= len(lines) * len(self._languages)
         if max(map(len, lines), default=0) > MAX_LINE_CHARS:
             lines = [line[:MAX_LINE_CHARS] for line in lines]
+        self._work -= (len(lines) + sum(map(len, lines)) // CHARS_IN_A_LINE) * len(self._languages)
         return Reading(list(map(str.rstrip, lines)), self._languages)
 
     def _unprefixed(self, best: Reading) -> Reading:
         for _ in range(MAX_PREFIX_LAYERS):
-            before = best
-            for stripped in self._strippings(before):
-                reading = self._read(stripped.lines)
-                if self._work > 0 and (regrouped := untangled(stripped)):
-                    reading = _better(reading, self._read(regrouped))
-                if reading.score > best.score or (reading.score == best.score and _keeps_names(best, reading)):
-                    best = reading
+            before, suspects = best, best.unexplained()
+            anchored = self._stripped(before, suspects, before_anchors)
+            if anchored and _is_no_worse(reading := self._read_streams(anchored), best):
+                best = reading
+            shared = self._stripped(before, suspects, shared_starts)
+            if shared and not (anchored and anchored.lines == shared.lines):
+                best = _better(self._read_streams(shared), best)
             if best is before:
                 break
         return best
 
-    def _strippings(self, reading: Reading) -> Iterator[Stripped]:
-        suspects, tried = reading.unexplained(), None
-        for sample in (shared_starts, before_anchors):
-            if self._work > 0 and (prefixes := sample(reading.lines, suspects, self._languages)):
-                stripped = without_prefixes(reading.lines, prefixes)
-                if stripped and stripped.lines != tried:
-                    tried = stripped.lines
-                    yield stripped
+    def _stripped(self, reading: Reading, suspects: Sequence[int], sample: Sampler) -> Stripped | None:
+        prefixes = sample(reading.lines, suspects, self._languages) if self._work > 0 else None
+        return without_prefixes(reading.lines, prefixes) if prefixes else None
+
+    def _read_streams(self, stripped: Stripped) -> Reading:
+        reading = self._read(stripped.lines)
+        regrouped = untangled(stripped) if self._work > 0 else None
+        return _better(reading, self._read(regrouped)) if regrouped else reading
 
 
-def _keeps_names(before: Reading, after: Reading) -> bool:
+def _is_no_worse(after: Reading, before: Reading) -> bool:
     """A prefix that gains no frame may still clean a message, but must not cost a trace or its type."""
-    kinds = [[claim.trace.type for claim in reading.claims] for reading in (before, after)]
-    return all(kind in kinds[1] for kind in kinds[0] if kind)
+    if after.score != before.score:
+        return after.score > before.score
+    return {claim.trace.type for claim in before.claims} <= {None, *(claim.trace.type for claim in after.claims)}
 
 
 def _better(first: Reading, second: Reading) -> Reading:

@@ -19,6 +19,7 @@ MAX_MESSAGE_LINES = 12
 LEAD = re.compile(r"runtime: |unexpected fault address|runtime/cgo: |.*Assertion .* failed|\w+\(\): \w+ ")
 # panic: ...     panic: func(v any) {     prose and source code that start as a headline does
 PLACEHOLDER = re.compile(r"[.…<]|.*[{;]$")
+STOCK_LEADS = ("unexpected fault address", "runtime: goroutine stack exceeds", "runtime: sp=")
 # 0xc000010000, 0x3, ...)     fp=0xc0 sp=0xc0     the end of a frame's line, where mail or a tracker wrapped it
 WRAPPED_TAIL = re.compile(r"(?:\{*0x[0-9a-f]++[?}]*+[,)]|\.\.\.\)|[fs]p=0x|pc=0x|\+0x)[0-9a-fx{}?_,. =sp)]*+$")
 # With no stack, these say nothing of where. Any other message may be all that there is to say.
@@ -36,9 +37,10 @@ ANCHOR = re.compile(
 )
 # The same, and a call with no arguments, which would be too weak a sign of a trace.
 LINE_START = re.compile(
-    r"(?<!\S)(?<!created by )(?<!\[signal )(?:goroutine \d+ (?:gp=|\[)|(?:panic|fatal error): |\[signal |created by "
+    r"(?<!\S)(?<!created by )(?<!\[signal )(?<!from )(?<! a )"
+    r"(?:goroutine \d+ (?:gp=|\[)|(?:panic|fatal error): |\[signal |created by "
     r"|exit status |\S++(?<=\d)(?= \+0x)|\S{1,300}?\.(?:go|s):\d+(?= |$)"
-    r"|(?:panic|[\w/%~-]++\.\S{1,300}?)\((?:\{*0x|\.\.\.\)|\)(?= \S+\.(?:go|s):)))"
+    r"|(?:panic|[\w/%~-]++\.\S{1,300}?)\((?:\{*0x|\.\.\.\)|\)(?=\s++\S+\.(?:go|s):)))"
 )
 ADVICE = (
     "Paste everything from the `panic:` or `fatal error:` line to the end of the first `goroutine` block. "
@@ -185,7 +187,7 @@ class _Reader:
             first.message,
             stacks,
             recovery=recovery_depth(chosen.frames),
-            lead="\n".join(self.lines[lead_start:start]) or None,
+            lead="\n".join(line for line in self.lines[lead_start:start] if not line.startswith(STOCK_LEADS)) or None,
             cut_off=_is_cut_off(first, chosen, blocks),
             omitted=dump.omitted if dump else 0,
         )

@@ -1,0 +1,95 @@
+"""Reading time on hostile text: each input at 256 KiB beside a tenth of it. Exits with 1 if a bound is broken."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from bot.builtin import frame_lists
+from bot.traces import LANGUAGES, find_crashes, language_named
+
+FIXTURES = Path(__file__).resolve().parent.parent / "fixtures" / "traces"
+SIZE = 256 * 1024
+MAX_SECONDS = 0.25
+MAX_GROWTH = 12
+# Below this, the ratio of two timings is mostly noise.
+MIN_SECONDS = 0.002
+RUNS = 3
+
+UNITS = {
+    "fences": "```\n",
+    "nested quotes": "> ",
+    "nested tags": "<details><pre>",
+    "entities": "&amp;lt;",
+    "links": "[a](https://",
+    "colours": "\x1b[",
+    "escapes": '"\\n\\t',
+    "backslashes": "\\",
+    "records": '{"log":"a.go:1\\n"}\n',
+    "brackets": "([{<",
+    "spaces": " ",
+    "blank lines": "\n",
+    "short lines": "a\n",
+    "one word": "a",
+    "dotted word": "a.",
+    "path": "/a",
+    "digits": "1:",
+    "secrets": "token=://a:eyJ-",
+    "prefixes": "{n} [a{n}] 10:15:00 | at a.B.c(B.java:1) /a.go:1 +0x1\n",
+}
+
+
+def repeated(unit: str, size: int, head: str = "") -> str:
+    """`{n}` counts up, so that no cache helps."""
+    if "{n}" not in unit:
+        return (head + unit * (size // len(unit) + 1))[:size]
+    return (head + "".join(unit.replace("{n}", str(n)) for n in range(size // (len(unit) - 2 * unit.count("{n}")))))[
+        :size
+    ]
+
+
+def inputs() -> Iterator[tuple[str, Callable[[int], str]]]:
+    """Every language's hints lead the general inputs, so that all the readers run."""
+    hints = " ".join(hint for name in LANGUAGES for hint in language_named(name).hints)
+    for name, unit in UNITS.items():
+        yield name, partial(repeated, unit, head=f"{hints}\npanic: {hints} ")
+    yield "hints on every line", partial(repeated, f"{{n}} {hints}\n")
+    for path in sorted(FIXTURES.glob("*/*.txt")):
+        name, text = f"{path.parent.name}/{path.stem}", path.read_text("utf-8")
+        lines = [line for line in text.split("\n") if line.strip()]
+        middle = lines[len(lines) // 2]
+        yield f"{name}: many traces", partial(repeated, text.replace("a", "a{n}x", 3).replace("shop", "shop{n}"))
+        yield f"{name}: one line", partial(repeated, " ".join(lines) + " ")
+        yield f"{name}: headlines", partial(repeated, lines[0] + " {n}\n")
+        yield f"{name}: one deep stack", partial(repeated, middle.replace("o", "o{n}", 1) + "\n", head=text)
+        yield f"{name}: half a line", partial(repeated, middle[: len(middle) // 2 + 1], head=text)
+
+
+def seconds(text: str) -> float:
+    """The best of a few runs, since a slow one may be the machine's doing."""
+    timings = []
+    for _ in range(RUNS):
+        lists = frame_lists().ignoring(["no.such.frame"])  # With empty caches.
+        start = time.process_time()
+        find_crashes(text, lists)
+        timings.append(time.process_time() - start)
+    return min(timings)
+
+
+def main() -> None:
+    rows = []
+    for name, make in inputs():
+        small, large = seconds(make(SIZE // 10)), seconds(make(SIZE))
+        rows.append((name, large, large / max(small, MIN_SECONDS)))
+    print(f"{len(rows)} inputs; processor time at 256 KiB, and its ratio to the time at a tenth of that")
+    for title, column in (("slowest", 1), ("steepest", 2)):
+        for name, large, growth in sorted(rows, key=lambda row: row[column], reverse=True)[:8]:
+            print(f"{title}: {large * 1000:4.0f} ms, x{growth:4.1f}  {name}")
+    broken = sum(large > MAX_SECONDS or growth > MAX_GROWTH for _, large, growth in rows)
+    print(f"{broken} over {MAX_SECONDS * 1000:.0f} ms or x{MAX_GROWTH}")
+    sys.exit(bool(broken))
+
+
+if __name__ == "__main__":
+    main()
