@@ -1,17 +1,53 @@
-"""The server's pages."""
+"""The server's pages: set-up, and review. Each is guarded by itself, so nothing here touches the machines' routes."""
 
 from aiohttp import web
 
 from bot.service.routes import Routes
 from bot.service.runtime import Runtime
+from bot.web import activity, assets, crashes, jobs, playground, rules
+from bot.web.login import Login
+from bot.web.setup import Setup
+from bot.web.site import Site
+
+SITE = web.AppKey("site", Site)
 
 
 def make_app(runtime: Runtime) -> web.Application:
+    """Every page is one segment deep and links are relative, so a proxy may serve them under any path."""
     app = web.Application()
-    app.add_routes(Routes(runtime).table())
+    site = app[SITE] = Site(runtime)
+    login, setup = Login(), Setup()
+    app.add_routes([*Routes(runtime).table(), *assets.routes()])
+    app.add_routes(
+        [
+            web.get("/", site.signed_in(activity.show)),
+            web.get("/crashes", site.signed_in(crashes.show_all)),
+            web.get("/crash", site.signed_in(crashes.show_one)),
+            web.get("/draft", site.signed_in(crashes.show_draft)),
+            web.get("/rules", site.signed_in(rules.show)),
+            web.get("/jobs", site.signed_in(jobs.show)),
+            web.post("/jobs", site.signed_in(jobs.retry)),
+            web.get("/playground", site.signed_in_or_with_code(playground.show)),
+            web.post("/playground", site.signed_in_or_with_code(playground.run)),
+            web.get("/login", site.anyone(login.show)),
+            web.post("/login", site.anyone(login.sign_in)),
+            web.post("/logout", site.signed_in(login.sign_out)),
+            web.get("/setup", site.with_code(setup.show)),
+            web.post("/setup", site.with_code(setup.register)),
+            web.get("/registered", site.anyone(setup.finish), allow_head=False),
+        ]
+    )
     return app
 
 
 def greeting(app: web.Application, address: str) -> str:
     """What to tell whoever started the server."""
-    return f"stacktriage is listening on {address}"
+    site = app[SITE]
+    lines = [f"stacktriage is listening on {address}"]
+    if site.code:
+        base = site.runtime.environment.stacktriage_public_url
+        lines += ["It has no credentials yet. To register its GitHub App, open", f"  {address}/setup?code={site.code}"]
+        lines += ["or, from another machine,", f"  {base}/setup?code={site.code}"] if base else []
+    elif site.signer is None:
+        lines.append("Set STACKTRIAGE_ADMIN_TOKEN to open the review pages.")
+    return "\n".join(lines)

@@ -1,0 +1,29 @@
+"""The Activity page: what the bot decided on each issue, and why."""
+
+from typing import get_args
+
+from aiohttp import web
+
+from bot.store import review, review_activity, review_rules
+from bot.store.decisions import Outcome
+from bot.store.review_activity import Filter
+from bot.web import forms, scope
+from bot.web.site import Visit
+
+PAGE_SIZE = 20
+
+
+async def show(visit: Visit) -> web.Response:
+    where = await scope.named(visit)
+    repository_id = where.chosen.id if where.chosen else None
+    wanted = Filter(repository_id, forms.text(visit.query, "rule"), forms.text(visit.query, "outcome"))
+    return await visit.render(
+        "activity.html",
+        installed=where.installed,
+        repository=where.chosen,
+        wanted=wanted,
+        outcomes=get_args(Outcome),
+        rule_ids=await visit.read(review_rules.rule_ids, repository_id),
+        failed=await visit.read(review.failed_count),
+        page=await visit.read(review_activity.latest, wanted, visit.window(PAGE_SIZE)),
+    )

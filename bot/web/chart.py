@@ -1,0 +1,47 @@
+"""Reports over time, as bars. The charts of one page share an axis, so that they can be compared."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from math import ceil
+
+from bot.store.review_crashes import DAY
+
+
+@dataclass(frozen=True, slots=True)
+class Bar:
+    place: int
+    count: int
+    share: float
+    """Of the tallest bar's count."""
+    start: float
+    end: float
+    """The last day that it covers."""
+
+
+@dataclass(frozen=True, slots=True)
+class Axis:
+    first_day: int
+    days_a_bar: int
+    size: int
+
+    @classmethod
+    def covering(cls, days: Iterable[int], now: float, size: int) -> "Axis":
+        """Whole days to a bar, ending today, so that a crash that has stopped shows as stopped."""
+        known = [*days, int(now // DAY)]
+        days_a_bar = ceil((max(known) - min(known) + 1) / size)
+        return cls(max(known) + 1 - days_a_bar * size, days_a_bar, size)
+
+    @property
+    def start(self) -> float:
+        return self.first_day * DAY
+
+    def bars(self, reports_by_day: Mapping[int, int]) -> list[Bar]:
+        counts: Counter[int] = Counter()
+        for day, count in reports_by_day.items():
+            counts[(day - self.first_day) // self.days_a_bar] += count
+        tallest, width = max(counts.values(), default=1), self.days_a_bar * DAY
+        return [
+            Bar(place, count, count / tallest, self.start + place * width, self.start + (place + 1) * width - DAY)
+            for place, count in sorted(counts.items())
+        ]

@@ -1,0 +1,2 @@
+// Saves a click. Without scripts, the form's own button does the same.
+document.getElementById("manifest").submit();
