@@ -10,7 +10,7 @@ machinery:
     # Assertions fail for the test that called them.
     - ["^Xunit.Assert.*", "^NUnit.Framework.Assert.*", "^FluentAssertions.*"]
     # Reflection only passes a call on.
-    - ["^System.RuntimeMethodHandle.Invoke*", "^System.Reflection.*Invoke*"]
+    - ["^System.RuntimeMethodHandle.Invoke*", "^System.Reflection.*Invoke*", "^lambda_method*"]
 
 standard:
   functions:

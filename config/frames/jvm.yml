@@ -38,6 +38,10 @@ generic:
     # The network or the machine's set-up, not the program.
     - ["Connection refused", "Connection reset", "Broken pipe", "Address already in use", "UnknownHostException"]
     - ["PKIX path building failed", "UnsupportedClassVersionError"]
+    # Another program failed, and said why elsewhere.
+    - ["Exit code: ", "exit status", "failed with exit code", "non-zero exit value", "Too many errors"]
+    # Vert.x logs this stack of any thread that is slow.
+    - "Thread blocked"
   alone:
     # Stock exceptions say what went wrong, and nothing of where.
     - ["NullPointerException", "IndexOutOfBoundsException", "StackOverflowError", "ConcurrentModificationException"]

@@ -4,6 +4,9 @@ machinery:
   functions:
     # These raise or catch an error for their caller.
     - ["^error", "^assert", "^pcall", "^xpcall", "^traceback", "^debug.traceback"]
+  files:
+    # Assertions fail for the test that called them: luassert's, and those that Neovim's plugins test with.
+    - ["luassert/*", "test/functional/ui/screen.lua", "test/testutil.lua"]
 
 standard:
   files:

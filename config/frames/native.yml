@@ -22,6 +22,8 @@ machinery:
     - ["^g_assert*", "^IA__g_assert*", "^g_log*", "^IA__g_log*", "^_g_log_abort", "^g_return_if_fail_warning"]
     - ["^google::LogMessage*", "^qFatal", "^qt_assert*", "^QMessageLogger::fatal", "^llvm::sys::*", "^SignalHandler"]
     - ["^node::Abort", "^node::Assert", "^V8_Fatal", "^v8::base::OS::Abort", "^art::Runtime::Abort", "^android::base::LogMessage::*"]
+    # LLVM's checked casts fail for their caller.
+    - ["^llvm::cast", "^llvm::cast<*", "^llvm::dyn_cast<*", "^llvm::llvm_unreachable_internal", "^llvm::report_fatal_error"]
     # GObject's signals and libffi only pass a call on, and differ between builds.
     - ["^g_closure_invoke", "^IA__g_closure_invoke", "^_g_closure_invoke_va", "^g_cclosure_marshal_*", "^IA__g_cclosure_marshal_*"]
     - ["^signal_emit_unlocked_R", "^g_signal_emit*", "^IA__g_signal_emit*", "^g_type_class_meta_marshal*", "^ffi_call*"]
@@ -57,6 +59,9 @@ generic:
   alone:
     # A signal or a sanitizer's verdict says what went wrong, and nothing of where.
     - ["SIG", "EXC_", "Sanitizer", "abort: ", "std::"]
+  frames:
+    # An idle thread of a dump, which waits in the same place whatever went wrong.
+    - ["*Looper*pollInner*", "^uv__io_poll", "^uv_cond_wait", "^uv_sem_wait", "^g_poll", "^g_main_context_poll"]
 
 raising:
   # A crash inside GObject's signals or libffi is named by their frames. These end every abort, so they name none.

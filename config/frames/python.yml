@@ -28,6 +28,7 @@ generic:
     - ["PackageNotFoundError", "DistributionNotFound"]
     # The user stopped it, or another program failed and said why elsewhere.
     - ["KeyboardInterrupt", "CalledProcessError", "SystemExit", "BrokenPipeError"]
+    - ["failed with exit status", "failed with exit code"]
     # The machine's state, not the program.
     - ["MemoryError", "No space left on device", "Too many open files", "Address already in use", "CUDA out of memory"]
     - ["Connection refused", "CERTIFICATE_VERIFY_FAILED", "Name or service not known", "name resolution"]

@@ -39,11 +39,14 @@ generic:
   messages:
     # The reader of a pipe went away, or the machine ran out.
     - ["Broken pipe", "No space left on device", "Too many open files", "Address already in use"]
+    # Another program or test failed, and said why elsewhere.
+    - ["Unexpected failure.*code=", "Some tests failed"]
   alone:
     # Stock messages say what went wrong, and nothing of where.
     - ["on a `None` value", "index out of bounds", "explicit panic", "explicit failure", "Box<Any>", "Box<dyn Any>"]
     - ["stack overflow", "with overflow", "capacity overflow", "entered unreachable code", "not implemented"]
     - ["already borrowed", "already mutably borrowed", "no entry found for key"]
+    - ["on an `Err` value: ()", "on an `Err` value: Any"]
 
 follow_on:
   # Another thread panicked while it held the lock, or while this one waited for it.

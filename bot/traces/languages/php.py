@@ -41,6 +41,8 @@ CONSOLE = re.compile(
 # [Shop\Missing], above the message in that console's box
 BOXED_CLASS = re.compile(r"\[([\w\\]{1,200}+)(?: \(\d++\))?\]$")
 _CLASS = r"(?P<type>[A-Za-z_][\w\\]{0,200}+)"
+# Type: Shop\Missing, one of the fields that Slim and CodeIgniter list
+FIELD = re.compile(r"(Type|Message|File): (.+)")
 HEADLINES = (
     # PHP Fatal error:  Uncaught exception 'Missing' with message 'no cart' in /app/Cart.php:4
     re.compile(rf"exception '{_CLASS}'(?: with message)?(?P<rest> .*)"),
@@ -128,11 +130,17 @@ def _name(lines: Sequence[str], part: Part, floor: int) -> Frame | None:
     """Give a stack its headline, and return the place in it. A long message has the place on a later line."""
     later: Frame | None = None
     last = ""
+    fields: dict[str, str] = {}
     for index, text in above(lines, part.start, 20, floor):
         if later and (boxed := BOXED_CLASS.match(text)) and ("Exception" in text or "Error" in text):
             part.start, part.type, part.message = index, boxed[1], last
             return later
-        if found := _headline(text):
+        if field := FIELD.match(text):
+            fields[field[1]] = field[2]
+            if field[1] == "Type":
+                part.start, part.type, part.message = index, field[2], fields.get("Message")
+                return Frame(None, fields["File"]) if "File" in fields else None
+        elif found := _headline(text):
             part.start, (part.type, part.message, place) = index, found
             return place or later
         later, last = later or _split(text)[1], text

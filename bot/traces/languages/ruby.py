@@ -37,6 +37,8 @@ CLASS_INSIDE = re.compile(r"\(([A-Z][\w:]{1,200}+(?<=Error))\)[ `]")
 # Shop::Missing: no cart; Shop::Missing (no cart):; #<Shop::Missing: no cart>; NameError - no cart:
 CLASS_FIRST = re.compile(rf"(?<![\w:])(?P<type>{_CLASS})(?:: ++(?P<plain>.*)| \((?P<rails>.*)| - (?P<dashed>.*)|:$)")
 CLASS_START = re.compile(r"(?<![\w:])[A-Z][a-zA-Z]")
+# Error: no cart, from a tool that hides the class; and Fluentd's error_class=KeyError error="no cart"
+LOGGED = re.compile(r'^Error: (?P<plain>.+)|error_class=(?P<type>[\w:]++) error="(?P<quoted>[^"]++)')
 ERROR_CLASS = re.compile(r"::|(?:Error|Exception)$")
 # uninitialized constant Shop::Cart (NameError), which only Ruby prints
 UNMISTAKABLE = re.compile(
@@ -61,6 +63,10 @@ def read(lines: Sequence[str]) -> Iterator[Trace]:
     for part, reported in _parts(lines):
         if not reported:
             _name(lines, part, floor)
+        if chains and _is_backtrace_of_bug(lines, chains[-1][-1], part):
+            chains[-1][-1].frames, chains[-1][-1].end = part.frames[::-1], part.end
+            floor = part.end
+            continue
         if not part.type and sum(1 for frame in part.frames if frame.function) < 2:
             continue
         gap = between(lines, floor, part.start, 2) if chains else None
@@ -76,6 +82,11 @@ def read(lines: Sequence[str]) -> Iterator[Trace]:
         yield from _headlines_alone(lines)
 
 
+def _is_backtrace_of_bug(lines: Sequence[str], bug: Part, part: Part) -> bool:
+    """The interpreter's own crash report lists Ruby's frames further down, outermost first."""
+    return bug.type == "BUG" and any("Ruby level backtrace" in text for _, text in above(lines, part.start, 1))
+
+
 def _parts(lines: Sequence[str]) -> list[tuple[Part, bool]]:
     """Runs of frames, each with whether the interpreter's own headline is among them."""
     parts: list[tuple[Part, bool]] = []
@@ -83,7 +94,7 @@ def _parts(lines: Sequence[str]) -> list[tuple[Part, bool]]:
     for index, match in _calls(lines):
         frame = Frame(match["name"], match["file"], int(match["line"]))
         limit = SOURCE_LINES if match["from"] else 1
-        near = bool(parts) and between(lines, parts[-1][0].end, index, limit) is not None
+        near = bool(parts) and parts[-1][0].type != "BUG" and between(lines, parts[-1][0].end, index, limit) is not None
         if not near or (match["said"] is not None and not counting) or (match["countdown"] and not counting):
             parts.append((Part(index, index), False))
             counting = False
@@ -138,6 +149,9 @@ def _name(lines: Sequence[str], part: Part, floor: int) -> None:
             part.message = first or message_from(None, lines, index, part.start)
             part.message, part.start = part.message and part.message.removeprefix("# ").strip(), index
             return
+    for index, text in above(lines, part.start, 1, floor):
+        if logged := LOGGED.search(text):
+            part.start, part.type, part.message = index, logged["type"] or "Error", logged["quoted"] or logged["plain"]
 
 
 def _headline(text: str) -> tuple[str, str] | None:

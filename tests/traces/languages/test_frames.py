@@ -67,6 +67,7 @@ FORMS = [
         "at async Task<int> Shop.Cart.Add(int id) in /srv/Cart.cs:line 4",
         Frame("Shop.Cart.Add", "/srv/Cart.cs", 4),
     ),
+    ("dotnet", "at Shop.Cart.Add((int id, int count) item)", Frame("Shop.Cart.Add")),
     ("ruby", "# ./spec/cart_spec.rb:4:in `block in <main>'", Frame("block in <main>", "./spec/cart_spec.rb", 4)),
     ("ruby", "C:/Program Files/Shop/cart.rb:4:in 'total'", Frame("total", "C:/Program Files/Shop/cart.rb", 4)),
     ("ruby", "line 4 of [PROJECT_ROOT]/cart.rb: total", Frame("total", "[PROJECT_ROOT]/cart.rb", 4)),

@@ -12,7 +12,7 @@ SAME = [
         Frame("Cart.total", r"C:\shop\cart.py"),
     ),
     ("python", Frame("<cell line: 4>", "<ipython-input-1-5e34>"), Frame(None, "Cell In[7]")),
-    ("python", Frame("run", "/tmp/tmpab12cd34.py"), Frame("run", "/var/tmp/tmpzz_9y8x7.py")),
+    ("python", Frame("run", "/a/tmpab12cd34.py"), Frame("run", "/b/tmpzz_9y8x7.py")),
     ("jvm", Frame("shop.Cart.lambda$add$0"), Frame("shop.Cart.lambda$add$12")),
     ("jvm", Frame("shop.Cart$1.run"), Frame("shop.Cart$3.run")),
     ("jvm", Frame("shop.Cart$$Lambda$14/0x0008.run"), Frame("shop.Cart$$Lambda/0x7f3a.run")),

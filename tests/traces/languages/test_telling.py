@@ -68,6 +68,23 @@ CULPRITS = {
         "shop.Cart.open",
         "java.lang.IllegalStateException",
     ),
+    "a servlet error page puts a heading over the cause": (
+        "a.b.PageException: no\n shop.Page.show(Page.java:4)\n"
+        "root cause\njava.io.IOError: stuck\n shop.Till.push(Till.java:9)",
+        "shop.Till.push",
+        "java.io.IOError",
+    ),
+    "Ruby's own crash report lists frames outermost first": (
+        "shop.rb:3: [BUG] Segmentation fault\n-- Ruby level backtrace --\nshop.rb:9:in `<main>'\nshop.rb:3:in `total'",
+        "total",
+        "BUG",
+    ),
+    "a Ruby tool may hide the class": ("Error: no cart\ncart.rb:3:in `total'\nshop.rb:9:in `<main>'", "total", "Error"),
+    "a PHP error page lists fields": (
+        "Type: Shop\\Missing\nMessage: no cart\nFile: /srv/cart.php\n#0 /srv/index.php(9): Cart->total()",
+        "Cart->total",
+        "Shop\\Missing",
+    ),
     "an emitted error is one crash": (
         """\
         Error: the till is closed
@@ -225,3 +242,8 @@ def test_a_paste_that_ends_before_the_programs_own_frames_is_cut_off(name, last_
 def test_the_place_where_gdb_stopped_is_a_frame_without_a_backtrace():
     crash = crash_in(fixture("native/gdb").partition("#0")[0])
     assert (crash.type, functions(crash.stacks[0]), crash.culprit.line) == ("SIGSEGV", ["shop::price"], 10)
+
+
+def test_a_bare_backtrace_of_an_assertion_signs_as_the_whole_session_does():
+    text = fixture("native/gdb-asserted")
+    assert crash_in(text[text.index("#0") :]).signature == crash_in(text).signature

@@ -88,7 +88,8 @@ def stable_name(frame: Frame) -> str:
     folder, _, file = slashed(frame.file).partition("?")[0].removeprefix("node:").rpartition("/")
     stem = BUNDLE_HASH.sub("", file.rpartition(".")[0] or file).removesuffix(".min")
     if stem == "index" and "node_modules/" in folder:
-        stem = folder.rpartition("node_modules/")[2].partition("/")[0]
+        package = folder.rpartition("node_modules/")[2].split("/")
+        stem = "/".join(package[: 2 if package[0].startswith("@") else 1])
     function = DECORATION.sub("", frame.function or "")
     names = [name for name in function.split(".") if len(name) > 2 and "anonymous" not in name]
     if "__WEBPACK_" in function or "/" in function:

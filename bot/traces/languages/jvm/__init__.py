@@ -24,6 +24,8 @@ from bot.traces.model import Frame
 SHARED_FRAMES = re.compile(r"\.\.\. ?(\d{1,4}) (?:more|common frames omitted)")
 # "main" #1 prio=5 tid=0x00007f nid=0x1b03 waiting on condition
 THREAD = re.compile(r'"[^"]{1,200}+"(?::$|[^"]{0,60}?(?:prio=|tid=|Id=|#\d))|java\.lang\.Thread\.State: ')
+# Gradle's Cause 1:, and the heading on a servlet error page
+CAUSE_LABEL = re.compile(r"(?i)Cause \d++: |root cause:?$")
 MESSAGE_LINES = 40
 STRAY_LINES = 3
 LINES_BEFORE_A_CAUSE = 12
@@ -53,11 +55,15 @@ class Reader:
         if len(found) == 1 and text.strip("|`") and not (headline and (headline.stands_alone or not headline.embedded)):
             return  # Prose, or a log's prefix that is yet to be taken off.
         if headline:
-            self._open(number, headline)
+            self._open(number, headline._replace(link="Caused") if self._is_called_a_cause(number) else headline)
         if found:
             self._add(number, [frame for _, frame in found])
         elif (shared := SHARED_FRAMES.search(text)) and self._gap(number, STRAY_LINES) is not None:
             self.chains[-1][-1].shared, self.chains[-1][-1].end = int(shared[1]), number + 1
+
+    def _is_called_a_cause(self, number: int) -> bool:
+        texts = (self.lines[number].lstrip(), *(text for _, text in above(self.lines, number, 1)))
+        return any(map(CAUSE_LABEL.match, texts))
 
     def _gap(self, number: int, limit: int) -> list[str] | None:
         """The lines since the last exception, if it is near enough for this line to belong to it."""

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from bot.traces.language import Language, Trace
 from bot.traces.languages.native.frames import SIGNAL_HANDLER, stable_name, stopped_at
-from bot.traces.languages.native.headlines import MARKS, Headline, headline_at
+from bot.traces.languages.native.headlines import MARKS, Headline, assertion_among, headline_at
 from bot.traces.languages.native.threads import Thread, crashed, is_prelude, threads_in
 from bot.traces.languages.reading import Part, between, lines_with, no_versions, trace_of
+from bot.traces.model import Stack
 
 HEADER_LINES = 160
 """Registers, loaded libraries and a report's other fields lie between the headline and the frames."""
@@ -84,20 +85,27 @@ def _is_a_crash(report: Report) -> bool:
 
 
 def _trace(lines: Sequence[str], report: Report) -> Trace:
-    """The reason, such as a failed assertion, is the message; the signal that it led to is the type."""
+    """The reason, such as a failed assertion, names the crash. The signal that it led to follows, as an effect."""
     start = min([report.threads[0].start, *(headline.start for headline in report.headlines)])
     threads = _without_preludes(report.threads)
     telling = crashed(lines, threads, start)
     reason = next((headline for headline in reversed(report.headlines) if headline.form.explains), None)
     signal = next((headline for headline in reversed(report.headlines) if not headline.form.explains), None)
-    if first := signal or reason:
+    if first := reason or signal:
         telling.type, telling.message = first.type, first.message
+    if not reason and (assertion := _failed_assertion(lines, telling)):
+        telling.type, telling.message = "assertion", assertion
     outermost = telling.frames[-1].function
     trace = trace_of(threads, telling, cut_off=outermost is not None and not THREAD_START.search(outermost))
-    if reason:
-        trace.type, trace.message = reason.type, reason.message
+    if signal and (signal.type, signal.message) != (trace.type, trace.message):
+        trace.stacks.append(Stack(signal.type, signal.message, ()))
     trace.start, trace.recovery = start, _handler_depth(telling)
     return trace
+
+
+def _failed_assertion(lines: Sequence[str], thread: Thread) -> str | None:
+    asserted = any("__assert_fail" in (frame.function or "") for frame in thread.frames[:12])
+    return assertion_among(lines[thread.start : thread.end]) if asserted else None
 
 
 def _without_preludes(threads: list[Thread]) -> list[Thread]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from bot.traces.languages.reading import below, number_in, trim
+from bot.traces.languages.reading import below, lines_with, number_in, trim
 from bot.traces.model import Frame
 
 MARKS = (
@@ -13,8 +13,8 @@ MARKS = (
     "Sanitizer",
     "runtime error: ",
     "ssert",
-    "exception",
-    "Exception Type:",
+    "xception",
+    "unrecognized selector",
     "terminate called",
     "stop reason",
     "Abort message",
@@ -69,6 +69,14 @@ FORMS = (
         explains=True,
         stands_alone=True,
     ),
+    # Fatal Exception: NSRangeException, from Crashlytics
+    Form(r"Fatal Exception: (?P<type>NS\w++)", explains=True),
+    # -[Cart total]: unrecognized selector sent to instance 0x6000, logged before that exception is thrown
+    Form(
+        r"(?P<message>[-+]\[[^\[\]]{1,200}+\]: unrecognized selector sent to \w++ \w++)",
+        "NSInvalidArgumentException",
+        explains=True,
+    ),
     # terminate called after throwing an instance of 'std::out_of_range'
     Form(r"terminate called after throwing an instance of '(?P<type>[^']{1,200}+)'", explains=True, stands_alone=True),
     # libc++abi: terminating due to uncaught exception of type std::out_of_range: vector
@@ -103,6 +111,8 @@ FORMS = (
 REGISTERS = re.compile(r" (?:at pc|\(pc) 0x.*| \(pid=\d++\)")
 # what():  vector::at; or the line under a `Reason:`
 REASON = re.compile(r"(?:what\(\)|Reason):\s*+(.*)")
+# assertion=assertion@entry=0x5555 "cart != NULL"
+ASSERTED = re.compile(r'\bassertion=(?:assertion@entry=)?0x[0-9a-f]++ "((?:[^"\\]|\\.){1,600}+)"')
 SIGNALS = {"4": "SIGILL", "5": "SIGTRAP", "6": "SIGABRT", "8": "SIGFPE", "11": "SIGSEGV"}
 
 
@@ -131,6 +141,12 @@ def headline_at(lines: Sequence[str], index: int) -> Headline | None:
             message = REGISTERS.sub("", message).strip() if message else None
             return Headline(index, end, _type(found.get("type") or form.type), message, _place(found), form)
     return None
+
+
+def assertion_among(lines: Sequence[str]) -> str | None:
+    """The message that glibc printed, rebuilt from the arguments that gdb shows for its frames."""
+    matches = (ASSERTED.search(lines[index]) for index in lines_with(lines, "assertion="))
+    return next((f"Assertion `{match[1]}' failed".replace('\\"', '"') for match in matches if match), None)
 
 
 def _type(name: str | None) -> str | None:

@@ -38,7 +38,7 @@ PYTEST_PLACE = re.compile(r"((?:[A-Za-z]:)?[^\s:]{1,400}+(?<=\.py)):(\d{1,9}):(?
 DISTRIBUTION = re.compile(
     r"/([A-Za-z][\w.]{0,60}+)-(\d++(?:\.\w++){1,4})(?:-py\d[\w.-]{0,40})?\.(?:egg|whl|dist-info)/"
 )
-# <ipython-input-3-5e34>, Cell In[3], /tmp/ipykernel_12/345.py
+# <ipython-input-3-5e34>, Cell In[3], ipykernel_12/345.py
 CELL = re.compile(r"<ipython-input|(?:Cell|Input) In|.{0,200}?(?:ipykernel_\d|ipython-input-\d)")
 # /usr/lib/python3.11/json/decoder.py, C:/Python311/Lib/json/decoder.py, cpython-3.12-windows/Lib/json/decoder.py
 STANDARD_LIBRARY = re.compile(

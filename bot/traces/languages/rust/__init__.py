@@ -23,7 +23,9 @@ CONSEQUENCE = re.compile(
     r"|^killed$|Some tests failed"
 )
 # Error: no cart, above the `Stack backtrace:` of an anyhow error
-ERROR = re.compile(r"[Ee]rror: (.+)")
+ERROR = re.compile(r"(?P<type>[Ee]rror): (?P<message>.+)")
+# fatal runtime error: out of memory
+FATAL_ERROR = re.compile(r"(?P<type>fatal runtime error|internal compiler error): (?!unexpected [fp])(?P<message>.+)")
 RUST_NAME = re.compile(r"::h[0-9a-f]{16}|^(?:std|core|alloc|tokio)::[a-z_]++::|rust_begin_unwind|\{\{closure\}\}")
 LINES_BEFORE_A_BACKTRACE = 30
 
@@ -112,10 +114,11 @@ def _without_headline(lines: Sequence[str], found: list[Part], floor: int) -> It
 
 
 def _error_above(lines: Sequence[str], start: int, floor: int) -> Part:
-    if "Stack backtrace:" in lines[start]:
-        for index, text in above(lines, start, 12, floor):
-            if error := ERROR.match(text):
-                return Part(index, start, "error", error[1])
+    """What a backtrace with no panic line is about: an error that `main` returned, or a fatal one."""
+    returned = "Stack backtrace:" in lines[start]
+    for index, text in above(lines, start, 12, floor):
+        if error := (ERROR.match(text) if returned else None) or FATAL_ERROR.search(text):
+            return Part(index, start, error["type"].lower(), error["message"])
     return Part(start, start)
 
 
