@@ -10,6 +10,7 @@ from bot.traces.languages.reading import (
     below,
     between,
     lines_with,
+    message_from,
     no_versions,
     number_in,
     root_cause,
@@ -135,6 +136,8 @@ def _headline(lines: Sequence[str], first: int, floor: int) -> list[Part]:
     if chain and not chain[0].message:
         fields = (MESSAGE_FIELD.match(text) for _, text in below(lines, chain[0].start, 3, first))
         chain[0].message = next((field[1] for field in fields if field), None)
+    elif chain:
+        chain[-1].message = message_from(chain[-1].message, lines, chain[-1].start, first)
     return chain
 
 

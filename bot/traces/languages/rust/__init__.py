@@ -152,9 +152,10 @@ def _trace(lines: Sequence[str], group: list[Panic], floor: int) -> Trace:
 
 LANGUAGE = Language(
     name="rust",
-    hints=(*HEADLINE_MARKS, "tack backtrace:", "rust_begin_unwind", ": core::", " - std::", ".rs:"),
+    hints=(*HEADLINE_MARKS, "tack backtrace:", "rust_begin_unwind", ": core::", " - std::", ".rs:", "`RUST_BACKTRACE="),
     anchor=re.compile(
         r"(?:thread|task) '[^']{0,200}+' (?:\(\d++\) )?(?:panicked at|failed at|has overflowed)|[sS]tack backtrace:"
+        r"|note: (?:run with `RUST_BACKTRACE|Some details are omitted)"
         r"|(?<![\w:.])\d{1,3}: {1,16}+(?:0x[0-9a-f]++ - |<?[a-z_]\w*+::)|\bat [^\s:]{1,400}+(?<=\.rs):\d"
     ),
     read=read,
