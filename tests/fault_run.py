@@ -1,4 +1,4 @@
-"""A seeded storm: repeated and shuffled events, failing GitHub calls and killed processes. Then every issue is checked."""
+"""A seeded storm of repeated and shuffled events, failing calls and killed processes. Then each issue is checked."""
 
 import asyncio
 import random

@@ -61,7 +61,7 @@ async def repo(server, hub, account):
 
 @pytest.fixture
 def after(server, hub):
-    """Do something, let the bot finish, and return its writes. Then check that the same webhooks again write nothing."""
+    """Do something and return the bot's writes, having checked that the same webhooks again write nothing."""
 
     async def act(action):
         hub.calls.clear()
