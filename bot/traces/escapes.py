@@ -16,8 +16,12 @@ LINES_TESTED = 40
 # "goroutine 1 [running]:\nmain.main()"     its closing quote may have been cut off
 STRING = re.compile(r'"((?:[^"\\]|\\.)*+)(?:"|\\?$)')
 # {"log":"goroutine 1 [running]:\n","stream":"stderr"}     time=... level=info msg="goroutine 1 [running]:"
-RECORD = re.compile(r'(?:"(log|line|message|MESSAGE|msg|text|textPayload)" ?: ?|\b(msg|message)=)"((?:[^"\\]|\\.)*+)"')
-RECORD_CUES = ('"log"', '"line"', '"message"', '"MESSAGE"', '"msg"', '"text', 'msg="', 'message="')
+RECORD = re.compile(
+    r'(?:"(log|line|message|MESSAGE|msg|Output|text|textPayload)" ?: ?|\b(msg|message)=)"((?:[^"\\]|\\.)*+)"'
+)
+RECORD_CUES = ('"log"', '"line"', '"message"', '"MESSAGE"', '"msg"', '"Output"', '"text', 'msg="', 'message="')
+# "goroutine 1 [running]:",     a list of lines, as in Ansible's stderr_lines
+LIST_ITEM = re.compile(r'^( *+)()"((?:[^"\\]|\\.)*+)",?$')
 # C:\node\app.js holds no newline
 WINDOWS_PATH = re.compile(r"\b[A-Za-z]:\\[^\\n]|\b[A-Z]:\\n\w")
 
@@ -25,7 +29,9 @@ WINDOWS_PATH = re.compile(r"\b[A-Za-z]:\\[^\\n]|\b[A-Z]:\\n\w")
 def without_escapes(text: str) -> str:
     """Only a string that turns out to hold a trace is opened."""
     if '"' in text and any(text.count(cue) > 1 for cue in RECORD_CUES):
-        text = _records_opened(text)
+        text = _records_opened(text, RECORD)
+    if '",\n' in text:
+        text = _records_opened(text, LIST_ITEM)
     for _ in range(MAX_DEPTH):
         if "\\n" not in text or (opened := _strings_opened(text)) == text:
             break
@@ -33,9 +39,9 @@ def without_escapes(text: str) -> str:
     return text
 
 
-def _records_opened(text: str) -> str:
+def _records_opened(text: str, record: re.Pattern[str]) -> str:
     lines = text.split("\n")
-    records = {index: match for index, line in enumerate(lines) if (match := RECORD.search(line))}
+    records = {index: match for index, line in enumerate(lines) if (match := record.search(line))}
     by_key: dict[str, dict[int, str]] = {}
     for index, match in records.items():
         by_key.setdefault(match[1] or match[2], {})[index] = plain_characters(unescaped(match[3])).removesuffix("\n")
@@ -74,7 +80,7 @@ def _trace_in(value: str, *, quoted: bool) -> str | None:
     if WINDOWS_PATH.search(value) and "\\n " not in value and "\\n\\t" not in value:
         return None
     text = plain_characters(unescaped(value))
-    if "\n" not in text:  # It was escaped twice.
+    if "\n" not in text.rstrip("\n"):  # It was escaped twice.
         return text if "\\n" in text and len(text) < len(value) and _trace_in(text, quoted=quoted) else None
     languages, lines = hinted_in(text), text.split("\n")[1:]
     tested = lines[:LINES_TESTED] + lines[LINES_TESTED:][-LINES_TESTED:]

@@ -21,6 +21,10 @@ LINE_BREAK = re.compile(r"<br ?/?>\n?", re.I)
 ENTITY = re.compile(r"&(?:amp;)?(?:lt|gt|quot|amp|apos|nbsp|#\d{1,6}|#x[0-9a-fA-F]{1,5});")
 # testing.go:[178](https://github.com/o/r/runs/1#step:4:178)8     [<ipython-input-1>](https://localhost:8080/#)
 LINK = re.compile(r"\[([^\[\]\n]{1,400})\]\((?:https?|file|vscode[\w-]*):[^\s()]{0,600}\)")
+# **panic: boom**
+BOLD_LINE = re.compile(r"^\*\*(?=[^*\s])(.{1,500}[^*\s])\*\*$", re.M)
+# main.(\*Cart).Add     goroutine 1 \[running\]:
+MARKDOWN_ESCAPE = re.compile(r"\\(?=[*\[\]])")
 # ```go, ~~~, and Jira's {code:java} and {noformat}
 FENCES = (
     ("```", re.compile(r"````*+(?:[ \t]?[\w+#-]{1,20}(?=[ \t]*+$))?", re.M)),
@@ -30,6 +34,7 @@ FENCES = (
 # app[412]: first line#012second line
 TAG_BEFORE_LINES = re.compile(r"\]: (?<=\d\]: )(?=[^\n#\]]{0,300}+#012)")
 # > > quoted
+QUOTATION = re.compile(r"^(?: {0,3}>.*+\n?)++", re.M)
 QUOTED_LINE = re.compile(r"\n {0,3}>")
 QUOTE = re.compile(r"^ {0,3}>(?: ?>)*+(?: |$|(?=\S))", re.M)
 
@@ -57,14 +62,24 @@ def without_markup(text: str) -> str:
         text = BLOCK_TAG.sub("\n", INLINE_TAG.sub("", LINE_BREAK.sub("\n", text)))
     if "&" in text and ENTITY.search(text):
         text = plain_characters(ENTITY.sub(lambda entity: html.unescape(html.unescape(entity[0])), text))
+    if text.startswith("**") or "\n**" in text:
+        text = BOLD_LINE.sub(r"\1", text)
+    if "\\" in text and ("(\\*" in text or "\\]" in text):
+        text = MARKDOWN_ESCAPE.sub("", text)
     if "](" in text:
         text = LINK.sub(r"\1", text)
     if ">" in text and (text.startswith(">") or QUOTED_LINE.search(text)):
-        text = QUOTE.sub("", text)
+        text = QUOTATION.sub(_unquoted, text)
     for mark, fence in FENCES:
         if mark[0] in text and mark in text:
             text = fence.sub(_for_fence, text)
     return text
+
+
+def _unquoted(quotation: re.Match[str]) -> str:
+    """pytest and others mark one line of source with `>`."""
+    text = quotation[0]
+    return text if text.startswith(">   ") and "\n" not in text[:-1] else QUOTE.sub("", text)
 
 
 def _for_fence(fence: re.Match[str]) -> str:

@@ -81,7 +81,11 @@ def _headlines_in(title: str) -> list[str]:
     """A headline starts a title, or follows a few words of it."""
     words = mask(plain_characters(title[:MAX_LINE_CHARS])).replace("`", "").split()
     starts = (index for index, word in enumerate(words[:12]) if _may_open_headline(word))
-    return [" ".join(words[start:]).strip('"') for start in starts][:3]
+    return [_unquoted(" ".join(words[start:])) for start in starts][:3]
+
+
+def _unquoted(headline: str) -> str:
+    return headline[1:].rpartition('"')[0] or headline[1:] if headline.startswith('"') else headline
 
 
 def _may_open_headline(word: str) -> bool:

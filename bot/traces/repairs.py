@@ -39,6 +39,8 @@ def _wrap_width(paragraph: Sequence[str], languages: Sequence[Language]) -> int 
     if width < MIN_WIDTH or (lengths.count(width) == 1 and width not in COMMON_WIDTHS):
         return None
     full = [index for index, length in enumerate(lengths[:-1]) if length == width][:20]
+    if len(full) == 1 and not paragraph[full[0] + 1].lstrip()[:1].isalnum():  # Too likely to be chance.
+        return None
     continued = sum(_continues(paragraph[index + 1], languages) for index in full)
     return width if 2 * continued > len(full) else None
 

@@ -48,9 +48,7 @@ class Unwrapper:
         self._work = WORK
         yield (best := self._unprefixed(best))
         if self._work > 0 and (joined := rejoined(lines, self._languages)):
-            guess = self._unprefixed(self._read(joined))
-            # One line may fill the width by chance, so a single join must gain something.
-            yield (best := _better(best, guess) if len(lines) - len(joined) > 1 else _better(guess, best))
+            yield (best := _better(best, self._unprefixed(self._read(joined))))
         # A line that was too long to read whole is still whole among the originals.
         source = lines if max(map(len, lines), default=0) > MAX_LINE_CHARS else best.lines
         unread = range(len(source)) if source is not best.lines else best.unexplained()
@@ -71,7 +69,9 @@ class Unwrapper:
                 best = reading
             shared = self._stripped(before, suspects, shared_starts)
             if shared and not (anchored and anchored.lines == shared.lines):
-                best = _better(self._read_streams(shared), best)
+                reading = self._read_streams(shared)
+                if reading.score > best.score or (best is before and reading.claims and _is_no_worse(reading, best)):
+                    best = reading
             if best is before:
                 break
         return best

@@ -59,6 +59,8 @@ LOGS = {
     "two processes": interleaved,
     "JSON": lambda text, rng: json.dumps({"time": "10:15:00", "output": text}),
     "logfmt": lambda text, rng: f"ts=10:15:00 output={json.dumps(text)} attempt=1",
+    "JSON inside JSON": lambda text, rng: json.dumps({"log": json.dumps({"output": text}) + "\n"}),
+    "a list of lines": lambda text, rng: json.dumps({"stderr_lines": text.split("\n")}, indent=2),
     "a record for each line": record_for_each_line,
 }
 MARKUP = {

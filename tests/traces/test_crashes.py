@@ -76,7 +76,7 @@ FULL = panic("kv.Put", "kv.Save", "kv.Flush", "main.main")
 )
 def test_the_forms_of_one_crash_fold_into_the_fullest(other, seen):
     ((crash, groups),) = fold([crashes(other), [], crashes(FULL)])
-    assert (crash.text, crash.seen, groups) == (FULL.rstrip(), seen, (0, 2))
+    assert (crash.stacks, crash.seen, groups) == (only_crash(FULL).stacks, seen, (0, 2))
 
 
 def test_a_headline_that_fits_two_crashes_does_not_join_them():

@@ -90,6 +90,13 @@ FORMS = {
         '"stacktrace":"kv.Put\\n\\t/src/kv/put.go:9\\nmain.main\\n\\t/src/main.go:4"}',
         "Write failed: disk is gone",
     ),
+    "chi": (" panic: boom\n\n -> kv.Put\n ->   /src/kv/put.go:9\n\n    main.main\n      /src/main.go:4", "boom"),
+    "a handler's own words": (
+        "Worker panicked: boom\ngoroutine 1 [running]:\nkv.rescue()\n\t/src/kv/rescue.go:3 +0x1\npanic(0x1)\n"
+        "\t/go/src/runtime/panic.go:1 +0x1\nkv.Put()\n\t/src/kv/put.go:9 +0x1d",
+        "boom",
+    ),
+    "Markdown's marks": ("**panic: boom**\n\ngoroutine 1 \\[running\\]:\nkv.Put()\n\t/src/kv/put.go:9 +0x1d", "boom"),
     "pkg/errors": ("disk is gone\nkv.Put\n\t/src/kv/put.go:9\nmain.main\n\t/src/main.go:4", "disk is gone"),
     "before Go 1": (
         "throw: index out of range\n\npanic PC=0x2b3c\nkv.Put+0x26 /src/kv/put.go:9\n\tkv.Put(0x1)\n"

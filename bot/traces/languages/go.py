@@ -7,7 +7,7 @@ from bot.traces.language import Language, Trace
 from bot.traces.languages import go_frames
 from bot.traces.languages.go_dumps import CHATTER, Dump, thin
 from bot.traces.languages.go_frames import frame_at
-from bot.traces.languages.go_headlines import UNMISTAKABLE, Headline, entry_headline, headline_in
+from bot.traces.languages.go_headlines import UNMISTAKABLE, Headline, entry_headline, headline_in, recovered_headline
 from bot.traces.languages.go_stacks import Block, block_opened_by, recovery_depth, telling
 from bot.traces.model import Stack
 
@@ -18,7 +18,7 @@ MAX_MESSAGE_LINES = 12
 # runtime: goroutine stack exceeds 1000000000-byte limit     unexpected fault address 0x0
 LEAD = re.compile(r"runtime: |unexpected fault address|runtime/cgo: |.*Assertion .* failed|\w+\(\): \w+ ")
 # panic: ...     panic: func(v any) {     prose and source code that start as a headline does
-PLACEHOLDER = re.compile(r"[.…<]|.*[{;]$")
+PLACEHOLDER = re.compile(r"\.\.\.|…|<|.*[{;]$")
 STOCK_LEADS = ("unexpected fault address", "runtime: goroutine stack exceeds", "runtime: sp=")
 # 0xc000010000, 0x3, ...)     fp=0xc0 sp=0xc0     the end of a frame's line, where mail or a tracker wrapped it
 WRAPPED_TAIL = re.compile(r"(?:\{*0x[0-9a-f]++[?}]*+[,)]|\.\.\.\)|[fs]p=0x|pc=0x|\+0x)[0-9a-fx{}?_,. =sp)]*+$")
@@ -52,7 +52,7 @@ class _Reader:
     """Walks the lines that hold text. `numbers` leads back to where each stood."""
 
     def __init__(self, lines: Sequence[str]) -> None:
-        stripped = [line.strip() for line in lines]
+        stripped = [line.strip().removeprefix("-> ").lstrip() for line in lines]  # chi points at the failing frame.
         self.numbers = [number for number, line in enumerate(stripped) if line and not WRAPPED_TAIL.match(line)]
         self.lines = [stripped[number] for number in self.numbers]
         self._unglue()
@@ -65,9 +65,13 @@ class _Reader:
         """A goroutine's header may have run into the end of the line above."""
         for index in range(len(self.lines) - 1, -1, -1):
             line = self.lines[index]
-            if line.endswith("]:") and (cut := line.rfind(" goroutine ")) > 0 and headline_in(line[:cut]):
+            if line.endswith("]:") and (cut := line.rfind(" goroutine ")) > 0 and self._frame_follows(index):
                 self.lines[index : index + 1] = line[:cut], line[cut + 1 :]
                 self.numbers.insert(index, self.numbers[index])
+
+    def _frame_follows(self, index: int) -> bool:
+        """If a prefix stands before the header instead, the next line has it too, and is no frame."""
+        return index + 1 < len(self.lines) and bool(frame_at(self.lines, index + 1, index + 2))
 
     def traces(self) -> Iterator[Trace]:
         index = 0
@@ -156,6 +160,8 @@ class _Reader:
         line = self.lines[index - 1]
         if line.startswith("runtime error: "):
             return index - 1, Headline("panic", line, logged=True)
+        if recovery_depth(block.frames) > 1 and (reason := recovered_headline(line)):
+            return index - 1, reason
         printed_by_runtime = block.state is not None and not any("debug." in name for name in block.functions[:1])
         if not printed_by_runtime and (entry := entry_headline(line)):
             return index - 1, entry

@@ -48,6 +48,8 @@ class Dump:
             else:
                 strays += not CHATTER.match(lines[index])
                 index += 1
+                if not strays and lines[index - 1].startswith(("0x", "runtime: ", "stack: ")):
+                    self.end = index  # Memory shows names that no frame does.
 
     def _take(self, index: int, strays: int) -> int | None:
         """The index after what was read there: the same for a stray line, None where another trace starts."""

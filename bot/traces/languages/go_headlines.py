@@ -29,6 +29,10 @@ UNMISTAKABLE = re.compile(
     r"|concurrent map |all goroutines are asleep|unexpected signal during runtime|sync: |reflect[:.]|checkptr: "
     r"|test timed out after|runtime: |unaligned 64-bit"
 )
+# Panic: boom     internal compiler error: boom
+REASON = re.compile(r"(?i:panic\w*|error|recovered): +(.*[^:])$")
+# ..., stack:     what a log entry says last, before its stack
+STACK_LABEL = re.compile(r"[,;.]? ?(?i:stack ?(?:trace)?)[:=]$")
 # Compilers say "fatal error: zlib.h: No such file or directory".
 COMPILER = re.compile(r"No such file or directory$|file not found|too many errors|error in backend")
 
@@ -68,9 +72,15 @@ def _value(text: str) -> str | None:
     return (twice[1] if twice else text) or None
 
 
+def recovered_headline(line: str) -> Headline | None:
+    """The line above a stack that a recover handler printed, in the program's own words."""
+    match = None if fields(line) else REASON.search(line)
+    return match and Headline("panic", _value(match[1]), logged=True)
+
+
 def entry_headline(line: str) -> Headline | None:
     """The log entry that a logged stack belongs to: what it says, then its error."""
-    said, entry = fields(line), LOG_ENTRY.match(line)
+    said, entry = fields(line), LOG_ENTRY.match(STACK_LABEL.sub("", line))
     error = said.get("error") or said.get("err") or said.get("reason")
     if error and error.startswith("runtime error: "):
         return Headline("panic", error, logged=True)
