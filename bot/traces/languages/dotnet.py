@@ -27,7 +27,7 @@ _NAME = r"[^\W\d][\w`+<>$|\[\],=/-]{0,400}+(?:[.:]{1,2}+[\w`+<>$|\[\],=/-]{1,400
 CALL = re.compile(
     rf"(?P<at>{AT} ++)?(?:\(wrapper [\w-]++\) )?(?(at)(?:async |static |new )?(?:[\w<>\[\],?]{{1,200}}+ )?)"
     rf"(?P<name>{_NAME}|lambda_method\d*+)"
-    r" ?\((?P<arguments>(?:[^()]|\([^()]{1,200}+\)){0,2000}+)\)(?P<rest>.*)"
+    r" ?\((?P<arguments>(?:[^()]++|\([^()]{1,200}+\)){0,40}+)\)(?P<rest>.*)"
 )
 # Int32 id, String& name; Unity gives the types alone
 ARGUMENTS = re.compile(r"[\w\s,.`<>\[\]()&*+?/=]*+")

@@ -247,3 +247,8 @@ def test_the_place_where_gdb_stopped_is_a_frame_without_a_backtrace():
 def test_a_bare_backtrace_of_an_assertion_signs_as_the_whole_session_does():
     text = fixture("native/gdb-asserted")
     assert crash_in(text[text.index("#0") :]).signature == crash_in(text).signature
+
+
+def test_a_rust_assertion_is_not_the_headline_of_native_frames():
+    text = "thread 'main' panicked at 'assertion failed: paid', a.rs:4\n#0  0x00007f01 in poll ()"
+    assert [(crash.language, crash.type) for crash in crashes_in(text)] == [("rust", "panic"), ("native", None)]

@@ -62,7 +62,7 @@ FORMS = (
         stands_alone=True,
     ),
     # ERROR:cart.c:4:total: assertion failed: (cart), from GLib; and glog's Check failed: cart
-    Form(r"(?P<message>(?:[Aa]ssertion|Check) failed: .+)", "assertion", explains=True),
+    Form(r"(?<!['`])(?P<message>(?:[Aa]ssertion|Check) failed: .+)", "assertion", explains=True),
     # *** Terminating app due to uncaught exception 'NSRangeException', reason: 'index 1 beyond bounds'
     Form(
         r"(?:due to|crashed with an) uncaught exception '(?P<type>\w++)'(?:, reason: '(?P<message>.*[^']))?",
