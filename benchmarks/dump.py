@@ -4,6 +4,7 @@ The two do different work: panicparse reads and groups every goroutine, while st
 and only counts the others.
 """
 
+import compileall
 import json
 import os
 import shutil
@@ -15,7 +16,8 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-PROGRAMS = Path(__file__).resolve().parent.parent / "fixtures" / "programs" / "go"
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAMS = ROOT / "fixtures" / "programs" / "go"
 GOROUTINES = 20_000
 RUNS = 9
 ANALYZE = (sys.executable, "-m", "bot", "analyze")
@@ -52,6 +54,7 @@ def measure(command: Sequence[str | Path]) -> tuple[float, float, float]:
 def main() -> None:
     if missing := [tool for tool in ("go", "panicparse") if not shutil.which(tool)]:
         sys.exit(f"install {' and '.join(missing)} first")
+    compileall.compile_dir(ROOT / "bot", quiet=1)  # As installing does.
     with tempfile.TemporaryDirectory() as folder:
         dump = write_dump(Path(folder))
         check_reading(dump)

@@ -6,11 +6,11 @@ from bot.traces.language import Language
 from bot.traces.languages import LANGUAGES, hinted_in, language_named
 from bot.traces.limits import MAX_CHARS, MAX_LINES
 from bot.traces.markup import without_markup
-from bot.traces.sampling import anchor_start
 
 LONG_CHARS = 64 * 1024
 PIECE_CHARS = 4 * 1024
 PIECE_LINES = 80
+SEARCHED_CHARS = 1_000
 MAX_PIECE_CHARS = 32 * 1024
 
 
@@ -58,8 +58,10 @@ def _kept(
 
 
 def _shows_trace(piece: str, languages: Sequence[Language]) -> bool:
-    hints = [hint for language in languages for hint in language.hints if hint in piece]
-    if not hints:
+    hinted = [(language, hint) for language in languages for hint in language.hints if hint in piece]
+    if not hinted:
         return False
-    lines = (line for line in without_markup(piece).split("\n") if any(map(line.__contains__, hints)))
-    return any(anchor_start(line, languages) is not None or "\\n\\t" in line or "\\n  " in line for line in lines)
+    if "\\n\\t" in piece or "\\n  " in piece:  # An escaped trace, which no anchor would see.
+        return True
+    lines = {line[:SEARCHED_CHARS] for line in without_markup(piece).split("\n")}
+    return any(language.anchor.search(line) for language, hint in hinted for line in lines if hint in line)

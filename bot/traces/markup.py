@@ -6,7 +6,7 @@ import re
 # ESC[31m, ESC]8;;link BEL, and the same after the escape was lost or spelled out: ^[[0m, #033[0m, \x1b[0m, [0m
 COLOUR = re.compile(
     r"\x1b(?:\[[0-?]{0,40}[ -/]?[@-~]|\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)|\([AB0])"
-    r"|(?:\^\[|[#\\]033|\\x1[bB]|\\u001[bB]|\\e|[␛←\ufffd])\[[\d;]{0,40}[mK]"
+    r"|(?:\^\[|#033|\\{1,4}(?:033|x1[bB]|u001[bB]|e)|[␛←\ufffd])\[[\d;]{0,40}[mK]"
 )
 ANY_COLOUR = re.compile(r"\[[\d;]{0,40}+[mK]")
 BARE_COLOUR = re.compile(r"\[\d{1,3}(?:;\d{1,3}){0,6}m")
@@ -79,7 +79,7 @@ def without_markup(text: str) -> str:
 def _unquoted(quotation: re.Match[str]) -> str:
     """pytest and others mark one line of source with `>`."""
     text = quotation[0]
-    return text if text.startswith(">   ") and "\n" not in text[:-1] else QUOTE.sub("", text)
+    return text if text.startswith(">   ") and "\n" not in text[:-1] and text[1:].strip() else QUOTE.sub("", text)
 
 
 def _for_fence(fence: re.Match[str]) -> str:
@@ -103,7 +103,7 @@ def without_backticks(lines: list[str]) -> list[str]:
     for index, line in enumerate(lines):
         if "`" not in line:
             continue
-        text, unpaired = line.strip(), line.count("`") % 2
+        text, unpaired = line.strip(), (line.count("`") - line.count(":in `")) % 2  # Ruby closes those with a quote.
         if text[0] == "`" == text[-1] and not unpaired and not text[1:].partition("`")[2].startswith((" ", ",")):
             lines[index] = text.strip("`") if text.startswith("``") else text[1:-1]
         elif text[0] == "`" and unpaired:

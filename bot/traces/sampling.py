@@ -24,9 +24,10 @@ def anchor_start(line: str, languages: Iterable[Language]) -> int | None:
 
 def before_anchors(lines: Sequence[str], suspects: Iterable[int], languages: Sequence[Language]) -> dict[int, str]:
     """Whatever stands before a trace's own text."""
+    limit = MAX_SAMPLES // len(languages)
     starts = ((index, anchor_start(lines[index], languages)) for index in suspects if len(lines[index]) > 10)
     prefixes = ((index, lines[index][:start]) for index, start in starts if start and start <= MAX_PREFIX_CHARS)
-    return dict(islice(((index, prefix) for index, prefix in prefixes if not prefix.isspace()), MAX_SAMPLES))
+    return dict(islice(((index, prefix) for index, prefix in prefixes if not prefix.isspace()), limit))
 
 
 def shared_starts(lines: Sequence[str], suspects: Iterable[int], languages: Sequence[Language]) -> dict[int, str]:

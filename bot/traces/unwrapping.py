@@ -16,7 +16,7 @@ from bot.traces.sampling import before_anchors, shared_starts
 # A container's prefix may stand before a logger's.
 MAX_PREFIX_LAYERS = 2
 # Lines times languages, over the guesses about one text. When it is spent, no more guesses are tried.
-WORK = 6 * MAX_LINES
+WORK = 8 * MAX_LINES
 CHARS_IN_A_LINE = 80
 
 Sampler = Callable[[Sequence[str], Iterable[int], Sequence[Language]], dict[int, str]]
@@ -37,6 +37,12 @@ class Unwrapper:
     def __init__(self, languages: Sequence[Language]) -> None:
         self._languages = languages
         self._work = WORK
+        self._cost = 0
+
+    @property
+    def _can_guess(self) -> bool:
+        """The first guess is always made."""
+        return self._work == WORK or self._work >= self._cost
 
     def best(self, lines: Sequence[str]) -> Reading:
         *_, last = self.improvements(lines)
@@ -47,18 +53,19 @@ class Unwrapper:
         yield (best := self._read(lines))
         self._work = WORK
         yield (best := self._unprefixed(best))
-        if self._work > 0 and (joined := rejoined(lines, self._languages)):
+        if self._can_guess and (joined := rejoined(lines, self._languages)):
             yield (best := _better(best, self._unprefixed(self._read(joined))))
         # A line that was too long to read whole is still whole among the originals.
         source = lines if max(map(len, lines), default=0) > MAX_LINE_CHARS else best.lines
         unread = range(len(source)) if source is not best.lines else best.unexplained()
-        if self._work > 0 and (apart := split_apart(source, unread, self._languages)):
+        if self._can_guess and (apart := split_apart(source, unread, self._languages)):
             yield _better(self._unprefixed(self._read(apart[:MAX_LINES])), best)
 
     def _read(self, lines: Sequence[str]) -> Reading:
         if max(map(len, lines), default=0) > MAX_LINE_CHARS:
             lines = [line[:MAX_LINE_CHARS] for line in lines]
-        self._work -= (len(lines) + sum(map(len, lines)) // CHARS_IN_A_LINE) * len(self._languages)
+        self._cost = (len(lines) + sum(map(len, lines)) // CHARS_IN_A_LINE) * len(self._languages)
+        self._work -= self._cost
         return Reading(list(map(str.rstrip, lines)), self._languages)
 
     def _unprefixed(self, best: Reading) -> Reading:
@@ -77,12 +84,12 @@ class Unwrapper:
         return best
 
     def _stripped(self, reading: Reading, suspects: Sequence[int], sample: Sampler) -> Stripped | None:
-        prefixes = sample(reading.lines, suspects, self._languages) if self._work > 0 else None
+        prefixes = sample(reading.lines, suspects, self._languages) if self._can_guess else None
         return without_prefixes(reading.lines, prefixes) if prefixes else None
 
     def _read_streams(self, stripped: Stripped) -> Reading:
         reading = self._read(stripped.lines)
-        regrouped = untangled(stripped) if self._work > 0 else None
+        regrouped = untangled(stripped) if self._can_guess else None
         return _better(reading, self._read(regrouped)) if regrouped else reading
 
 

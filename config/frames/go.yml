@@ -18,7 +18,7 @@ machinery:
     - ["^sync.throw", "^sync.fatal", "^sync.runtime_*", "^net.runtime_*", "^internal/sync.*", "^internal/poll.runtime_*"]
     # The test runner starts tests, re-raises their panics and times them out.
     - ["^testing.tRunner*", "^testing.(*M).startAlarm*", "^testing.(*common).*", "^testing._func_*",
-       "^testing.alarm", "^testing.func·*"]
+       "^testing.alarm", "^testing.startAlarm*", "^testing.func·*"]
     # These loggers' packages also hold code that can fail, so only the calls that report are listed.
     - ["logrus.(*Entry).log", "logrus.(*Entry).Log*", "logrus.Entry.log", "logrus.(*Logger).Log*"]
     - ["logrus.*Panic*", "logrus.*Fatal*", "glog.*Fatal*", "glog.stacks", "glog.(*loggingT).output"]

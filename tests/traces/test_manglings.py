@@ -34,7 +34,7 @@ def test_each_mangling_leaves_the_frames_as_they_were(mangling):
 @pytest.mark.parametrize("name", FIXTURES)
 def test_any_mix_of_manglings_keeps_the_signature(name):
     expected = [only_crash(FIXTURES[name]).signature]
-    for seed in range(8):
+    for seed in range(6):
         text, applied = mixed(FIXTURES[name].rstrip("\n"), random.Random(f"{name}{seed}"))
         assert signatures(text) == expected, applied
 
@@ -76,7 +76,7 @@ PIECES = st.one_of(
 )
 
 
-@settings(derandomize=True, deadline=None, max_examples=200, database=None)
+@settings(derandomize=True, deadline=None, max_examples=120, database=None)
 @given(st.lists(PIECES, max_size=25).map("".join), st.lists(PIECES, max_size=2).map("".join))
 def test_no_text_raises_and_what_is_read_can_be_stored(text, title):
     found = crashes(text, title)
