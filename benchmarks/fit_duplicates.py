@@ -16,16 +16,16 @@ import numpy as np
 
 from benchmarks.fit_data import Tracker, figures, load
 from bot.duplicates import weights
-from bot.duplicates.confidence import Model
+from bot.duplicates.confidence import Model, is_repeat
 from bot.duplicates.similarity import Likeness, Pair
 
 NAMES = ("go", "rust", "titanium", "ubuntu-nautilus", "uv", "neovim", "quarkus", "weex")
 PENALTY = 0.15
 MOST_QUERIES = 400
 """A tracker with more marked duplicates than this counts as if it had this many."""
-MOST_PAIRS = 200
-COMPLETE_FROM = 0.5
-"""Where this share of a tracker's crashes are marked, an unmarked pair is taken to be two bugs."""
+MOST_PAIRS = 300
+WELL_MARKED = 0.5
+"""Where this share of a tracker's crashes are marked, its marks teach confidence too."""
 BANDS = (0, 0.25, 0.5, 0.75, 0.9, 1.01)
 
 Vector = np.ndarray
@@ -34,7 +34,7 @@ Vector = np.ndarray
 def minimise(slopes, start: Vector, signed: int = 0) -> Vector:
     """Newton's method, keeping all but the last `signed` values at zero or above. `slopes` gives both derivatives."""
     point, bounded = start, np.arange(len(start)) < len(start) - signed
-    for _ in range(40):
+    for _ in range(80):
         gradient, curvature = slopes(point)
         gradient, curvature = gradient + 2 * PENALTY * point * bounded, curvature + np.diag(2 * PENALTY * bounded)
         free = ~bounded | (point > 0) | (gradient < 0)
@@ -70,24 +70,33 @@ def fit_order(trackers: Sequence[Tracker], order: Vector) -> Vector:
 
 
 def judged_pairs(tracker: Tracker, order: Vector) -> list[tuple[Pair, float]]:
-    """Pairs with the chance that they are one bug: by their labels, or by the marks where those are complete."""
-    if tracker.marked_share() < COMPLETE_FROM:
+    """Pairs with the chance that they are one bug: by their labels, or by the marks where nearly all are made."""
+    if tracker.marked_share() < WELL_MARKED:
         return [(best_pair(pairs, order), label) for pairs, label in tracker.labelled]
     asked = [case for case in tracker.cases if case.candidates]
     best = [best_pair([pair for pairs in case.candidates for pair in pairs], order) for case in asked]
     return [(pair, tracker.marked(case, [pair])) for case, pair in zip(asked, best, strict=True)]
 
 
+def marking_rate(tracker: Tracker, pairs: Sequence[tuple[Pair, float]]) -> float:
+    """How many true duplicates get a mark, going by how many exact repeats do. Labels miss none."""
+    if tracker.marked_share() < WELL_MARKED:
+        return 1.0
+    return float(np.mean([marked for pair, marked in pairs if is_repeat(pair)]))
+
+
 def fit_odds(trackers: Sequence[Tracker], order: Vector) -> Vector:
-    """A logistic regression. The last value is its bias."""
+    """A logistic regression in which an unmarked pair may still be one bug. The last value is its bias."""
     groups = [judged_pairs(tracker, order) for tracker in trackers]
     x = np.array([(*pair.likeness, 1) for group in groups for pair, _ in group])
     y = np.array([label for group in groups for _, label in group])
     share = np.array([min(1, MOST_PAIRS / len(group)) for group in groups for _ in group])
+    rate = np.repeat(list(map(marking_rate, trackers, groups)), [len(group) for group in groups])
 
     def slopes(point: Vector) -> tuple[Vector, Vector]:
         chance = 1 / (1 + np.exp(-x @ point))
-        return (share * (chance - y)) @ x, (x.T * share * chance * (1 - chance)) @ x
+        same = y + (1 - y) * (1 - rate) * chance / (1 - rate * chance)
+        return (share * (chance - same)) @ x, (x.T * share * chance * (1 - chance)) @ x
 
     return minimise(slopes, np.zeros(x.shape[1]), signed=1)
 
@@ -115,7 +124,7 @@ def source_of(model: Model) -> str:
         )
 
     return (
-        '"""One set of weights for all repositories. `python -m benchmarks.fit_duplicates --write` writes this file."""\n\n'
+        '"""One set of weights for all repositories, written by `python -m benchmarks.fit_duplicates --write`."""\n\n'
         "from bot.duplicates.confidence import Model\nfrom bot.duplicates.similarity import Likeness\n\n"
         f"MODEL = Model(\n    order={listed(model.order)},\n    odds={listed(model.odds)},\n    bias={model.bias},\n)\n"
     )

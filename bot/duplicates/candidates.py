@@ -6,10 +6,10 @@ from bot.duplicates.index import Index
 from bot.duplicates.rarity import Rarity
 from bot.duplicates.report import ANY, POSTED_FRAMES, Order, Report
 
-POSTINGS_BUDGET = 1500
+POSTINGS_BUDGET = 1000
 POSTINGS_A_KEY = 100
-MOST_KEYS = 64
-MOST_ALIKE = 24
+MOST_KEYS = 48
+MOST_ALIKE = 20
 MOST_ADJACENT = 8
 """One bad release crashes in many ways, so the reports filed just before are compared whatever they share."""
 DAWN = (-(2**62), 0)

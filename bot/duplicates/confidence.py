@@ -4,13 +4,15 @@ from dataclasses import dataclass
 from math import exp
 from operator import mul
 
+from bot.duplicates.report import Print
 from bot.duplicates.similarity import Likeness, Pair
 
 SHOWN_FROM = 0.75
 UNSUPPORTED_AT_MOST = 0.5
 TELLING_DEPTH = 3
 TELLING_TERMS = 3
-SYMPTOM_IS_NEWS_UP_TO = 2
+HISTORY_FROM = 50
+COPIED = 0.9
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,19 +35,25 @@ class Model:
 
 
 def is_repeat(pair: Pair) -> bool:
-    """The same trace again, as far as both pastes go. That is always worth showing, whatever the prose says.
+    """The same trace again, as far as both pastes go. That is worth showing whatever the prose says.
 
-    A shallow trace counts only while its message has never come from elsewhere, and a symptom until it is common.
+    Once a repository has the history to judge by, this holds only for a deep, telling trace that both threads lead
+    with, or for a copied report. The weights decide the rest.
     """
-    own, other = pair.own, pair.other
+    own, other, likeness = pair.own, pair.other, pair.likeness
     depth = min(len(own.frames), len(other.frames))
-    if own.message != other.message or own.kind != other.kind or own.frames[:depth] != other.frames[:depth]:
+    if (own.message, own.kind, own.site, own.frames[:depth]) != (
+        other.message,
+        other.kind,
+        other.site,
+        other.frames[:depth],
+    ):
         return False
-    if own.symptom or other.symptom:
-        return depth > 0 and own.whole == other.whole and pair.copies <= SYMPTOM_IS_NEWS_UP_TO
-    if depth >= TELLING_DEPTH:
-        return own.site == other.site
-    return own.whole == other.whole and not pair.variants and (depth > 0 or len(own.terms) >= TELLING_TERMS)
+    if pair.known >= HISTORY_FROM and likeness.words < COPIED:
+        return depth >= TELLING_DEPTH and not (likeness.symptom or likeness.secondary or likeness.terms_differ < -0.3)
+    if depth == 0:
+        return len(own.terms) >= TELLING_TERMS and not likeness.symptom
+    return depth > 1 or bool(own.message or own.kind)
 
 
 def is_supported(pair: Pair) -> bool:
@@ -53,17 +61,13 @@ def is_supported(pair: Pair) -> bool:
 
     Shared prose, a stock message and framework frames are what two unrelated reports have in common too.
     """
-    own, other, likeness = pair.own, pair.other, pair.likeness
-    if likeness.rare_message > 0.5 or (likeness.rare_terms > 0.5 and likeness.terms > 0.3):
+    likeness = pair.likeness
+    if likeness.rare_message > 0.25 or (likeness.rare_terms > 0.5 and likeness.terms > 0.3):
         return True
-    one_place = bool(own.site and other.site) and (
-        as_frame(own.site) in other.frames[:FRAMES_NEAR] or as_frame(other.site) in own.frames[:FRAMES_NEAR]
-    )
-    return (one_place or own.site == other.site != "") and (likeness.terms_differ > -0.8 or likeness.frames > 0.7)
+    one_place = fails_in(pair.own, pair.other) or fails_in(pair.other, pair.own)
+    return one_place and (likeness.terms_differ > -0.8 or likeness.frames > 0.7)
 
 
-FRAMES_NEAR = 3
-
-
-def as_frame(site: str) -> str:
-    return f"f:{site[2:]}"
+def fails_in(crash: Print, other: Print) -> bool:
+    """Inlining and lost symbols move a culprit by a frame or two, so `other` need only pass through it."""
+    return bool(crash.site) and (crash.site == other.site or f"f:{crash.site[2:]}" in other.frames[:TELLING_DEPTH])

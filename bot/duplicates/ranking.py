@@ -1,13 +1,12 @@
 """The best earlier issues for a report."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, islice
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from bot.duplicates.candidates import newer_candidates, older_candidates
-from bot.duplicates.confidence import SHOWN_FROM, Model
+from bot.duplicates.confidence import SHOWN_FROM, Model, is_repeat
 from bot.duplicates.evidence import evidence
 from bot.duplicates.index import Index
 from bot.duplicates.rarity import Rarity
@@ -36,10 +35,13 @@ class Candidate:
 
 
 class Match(NamedTuple):
-    confident: bool
+    pair: Pair
     merit: float
     confidence: float
-    pair: Pair
+
+    @property
+    def confident(self) -> bool:
+        return self.confidence >= SHOWN_FROM
 
 
 def rank(report: Report, index: Index) -> list[Candidate]:
@@ -67,35 +69,36 @@ def compare(report: Report, index: Index) -> list[list[Pair]]:
 
 
 def judge(candidates: Iterable[Sequence[Pair]], model: Model) -> list[Candidate]:
-    """Those fit to show come first, then by merit. None scores above one that is ranked before it."""
-    oldest_first = [best_match(pairs, model) for pairs in candidates]
-    best = list(islice(varied(oldest_first), MOST_RANKED))
+    """By merit, and none scores above one that is ranked before it: a match with a better rival is in doubt.
+
+    A repeat of the trace is in no doubt, so it goes before the first match that is not sure.
+    """
+    matches = list(varied([best_match(pairs, model) for pairs in candidates]))
+    sure = list(takewhile(lambda match: match.confident, matches))
+    rest = sorted(matches[len(sure) :], key=lambda match: not (match.confident and is_repeat(match.pair)))
+    best = (sure + rest)[:MOST_RANKED]
     scores = accumulate((match.confidence for match in best), min)
-    return [candidate(match, score) for match, score in zip(best, scores, strict=True)]
+    return [candidate(match.pair, score) for match, score in zip(best, scores, strict=True)]
 
 
 def best_match(pairs: Sequence[Pair], model: Model) -> Match:
-    matches = []
-    for pair in pairs:
-        confidence = model.confidence(pair)
-        matches.append(Match(confidence >= SHOWN_FROM, model.merit(pair), confidence, pair))
+    """Of two threads' pairs of crashes: a sure and telling one, else a sure one, else the one of most merit."""
+    matches = [Match(pair, model.merit(pair), model.confidence(pair)) for pair in pairs]
     if len(matches) == 1:
         return matches[0]
-    return max(
-        matches, key=lambda match: (match.confident, match.confident and not is_symptom(match.pair), match.merit)
-    )
+    return max(matches, key=lambda m: (m.confident and not is_symptom(m.pair), m.confident, m.merit))
 
 
 def varied(oldest_first: Sequence[Match]) -> Iterator[Match]:
     """Best first, with only a few reports of any one trace. The first sure one, being the original, is among them."""
     originals = {match.pair.other.whole: match for match in reversed(oldest_first) if match.confident}
-    places = Counter(originals.keys())
-    for match in sorted(oldest_first, key=lambda match: match[:2], reverse=True):
+    places = dict.fromkeys(originals, 1)
+    for match in sorted(oldest_first, key=lambda match: -match.merit):
         trace = match.pair.other.whole
         if originals.get(trace) is match:
             yield match
-        elif places[trace] < MOST_OF_ONE_TRACE:
-            places[trace] += 1
+        elif places.get(trace, 0) < MOST_OF_ONE_TRACE:
+            places[trace] = places.get(trace, 0) + 1
             yield match
 
 
@@ -103,7 +106,6 @@ def is_symptom(pair: Pair) -> bool:
     return pair.own.symptom or pair.other.symptom
 
 
-def candidate(match: Match, score: float) -> Candidate:
-    pair = match.pair
+def candidate(pair: Pair, score: float) -> Candidate:
     relation = "symptom" if is_symptom(pair) else "duplicate"
-    return Candidate(pair.report.number, score, relation, evidence(pair), pair.own.signature, match.confident)
+    return Candidate(pair.report.number, score, relation, evidence(pair), pair.own.signature, score >= SHOWN_FROM)

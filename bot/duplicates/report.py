@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-RANKING_VERSION = 2
+RANKING_VERSION = 1
 """Goes up whenever a report's fields or keys change, so that stored ones are made again."""
 
 POSTED_WORDS = 24

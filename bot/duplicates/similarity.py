@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from itertools import accumulate
-from math import exp, sqrt
+from math import exp, log, sqrt
 from typing import NamedTuple
 
 from bot.duplicates.describing import MOST_FRAMES
 from bot.duplicates.rarity import Bag, Rarity
 from bot.duplicates.report import Print, Report
 
-MICROSECONDS_A_MONTH = 30 * 86_400e6
+MICROSECONDS_AN_HOUR = 3600e6
+HOURS_REMEMBERED = 5 * 365 * 24
 FULL_DEPTH = 5
 """Stacks shorter than this say less, whether they agree or not."""
 NEARNESS = tuple(1 / depth for depth in range(1, MOST_FRAMES + 1))
@@ -27,16 +28,24 @@ class Likeness(NamedTuple):
     """How much of this issue's title is in the other's text."""
     other_title: float
     recency: float
+    """Falls with the logarithm of the time between the two, to nothing at five years."""
+    crowded: float
+    """Either thread shows several crashes, so any one of them says less about the issue."""
     frames: float
+    frames_close: float
+    """`frames` squared, which only a near match earns."""
     frames_differ: float
     frames_alone: float
     """`frames` again, where there are not two messages to compare."""
     frames_unexplained: float
     """`frames` again, where there is no prose to compare."""
+    site_unexplained: float
+    """The same crash site, where there is no prose to compare."""
     rare_frame: float
     rare_site: float
     rare_line: float
     terms: float
+    same_terms: float
     terms_differ: float
     rare_terms: float
     rare_message: float
@@ -55,10 +64,8 @@ class Pair(NamedTuple):
     report: Report
     """The other issue's."""
     likeness: Likeness
-    copies: int
-    """How many other reports hold exactly the trace of `own`."""
-    variants: int
-    """How many hold its message with other frames."""
+    known: int
+    """How many other reports the repository holds."""
 
 
 class CrashProbe:
@@ -71,8 +78,6 @@ class CrashProbe:
         weights = enumerate(rarity.weights(crash.frames).items())
         self._frames = {frame: (depth, weight, rarity.surprise(frame)) for depth, (frame, weight) in weights}
         self._total = sum(weight * NEARNESS[depth] for depth, weight, _ in self._frames.values())
-        self.copies = rarity.counts[crash.whole]
-        self.variants = rarity.counts[crash.message] - self.copies if crash.message else 0
 
     def align(self, frames: tuple[str, ...]) -> tuple[float, float]:
         """The share of both stacks' weight that is in common, and the best single frame in common.
@@ -104,7 +109,7 @@ class Probe:
     """One report, weighed once for all its comparisons."""
 
     def __init__(self, report: Report, rarity: Rarity) -> None:
-        self._report = report
+        self._report, self._known = report, rarity.size
         self._title, self._words = Bag(report.title, rarity), Bag(report.words, rarity)
         self._crashes = [CrashProbe(crash, rarity) for crash in report.prints]
 
@@ -117,15 +122,17 @@ class Probe:
                 if own_place == place == 0 or probe.meets(other):
                     secondary = -(bool(own_place) + bool(place)) / 2
                     likeness = Likeness._make((*text, *traces(probe, other, prose), secondary))
-                    yield Pair(probe.crash, other, report, likeness, probe.copies, probe.variants)
+                    yield Pair(probe.crash, other, report, likeness, self._known)
 
     def _text(self, other: Report, prose: float) -> tuple[float, ...]:
-        """The measures from `words` to `recency`."""
+        """The measures from `words` to `crowded`."""
         words = sqrt(self._words.cosine(other.words))
         own_title = self._title.weight(other.words) / (self._title.total or 1)
         other_title = self._words.weight(other.title) / (self._words.mean * (len(other.title) + 2) or 1)
-        months = abs(self._report.order[0] - other.order[0]) / MICROSECONDS_A_MONTH
-        return words, words * prose, sqrt(own_title), sqrt(min(other_title, 1)), 1 / (1 + months)
+        hours = abs(self._report.order[0] - other.order[0]) / MICROSECONDS_AN_HOUR
+        recency = max(1 - log(1 + hours, HOURS_REMEMBERED), 0.0)
+        crowded = -((len(self._report.prints) > 1) + (len(other.prints) > 1)) / 2
+        return words, words * prose, sqrt(own_title), sqrt(min(other_title, 1)), recency, crowded
 
 
 def traces(probe: CrashProbe, other: Print, prose: float) -> tuple[float, ...]:
@@ -137,16 +144,19 @@ def traces(probe: CrashProbe, other: Print, prose: float) -> tuple[float, ...]:
     same_message = bool(own.message) and own.message == other.message
     return (
         frames * depth,
+        (frames * depth) ** 2,
         (frames - 1) * depth,
         0.0 if worded else frames,
         frames * (1 - prose),
+        1 - prose if own.site and own.site == other.site else 0.0,
         rare_frame,
-        surprise[own.site] if own.site == other.site else 0.0,
+        surprise[own.site] ** 2 if own.site == other.site else 0.0,
         surprise[own.line] if own.line == other.line else 0.0,
         terms,
+        1.0 if worded and own.terms == other.terms else 0.0,
         terms - 1 if worded else 0.0,
         probe.rarest_terms(other.terms) if terms else 0.0,
-        surprise[own.message] if same_message else 0.0,
+        surprise[own.message] ** 2 if same_message else 0.0,
         surprise[own.message] - 1 if same_message else 0.0,
         -1.0 if own.kind and other.kind and own.kind != other.kind else 0.0,
         -1.0 if own.symptom or other.symptom else 0.0,

@@ -3,8 +3,11 @@
 import pytest
 
 from bot.builtin import settings_with
+from bot.cli.history import read_history
+from bot.duplicates import MemoryIndex, newer_matches, rank
 from bot.rules import parse_settings
 from tests.duplicates.issues import CART, FORM, LOGIN, NIL, SERVER, issue, panic, shown, verdicts
+from tests.shared import SHARED, needs_shared
 
 FIRST = issue(1, f"Paying with an empty basket kills the shop.\n{panic(*CART)}", "Checkout fails")
 STAMPED = panic(*CART, prefix="2025-03-04T10:11:12.131Z ", shift=9)
@@ -131,3 +134,39 @@ def test_the_words_decide_between_equal_traces():
 )
 def test_the_evidence_says_what_the_crashes_share(second, evidence):
     assert verdicts(FIRST, issue(2, second, "Help"))[-1].suggestions[0].evidence == evidence
+
+
+def busy_repository(count):
+    """Unrelated crashes under one framework, a third of them nil pointers."""
+    names = ["".join(chr(97 + int(digit)) for digit in f"{number:03}") for number in range(count)]
+    return [
+        issue(number, FORM.format(f"Using {name}.", panic(message, f"{name}.Run", *SERVER)), f"Crash in {name}")
+        for number, name in enumerate(names, 2)
+        for message in [f"{name} is not ready" if number % 3 else NIL]
+    ]
+
+
+def test_in_a_busy_repository_only_repeats_are_shown():
+    only_the_message = issue(101, "panic: abb is not ready\n", "abb is not ready", day=14)
+    found = verdicts(FIRST, *busy_repository(60), issue(100, f"Our pods restart:\n{STAMPED}", "Help"), only_the_message)
+    spoken = {verdict.findings.thread.number: shown(verdict) for verdict in found if verdict.shown}
+    assert spoken == {100: [(1, "duplicate")], 101: [(13, "duplicate")]}
+
+
+def test_two_reports_that_arrive_together_find_each_other():
+    older, newer, unrelated = (
+        verdict.findings.report(position)
+        for position, verdict in enumerate(verdicts(FIRST, issue(2, STAMPED), issue(3, panic(*LOGIN))))
+    )
+    index = MemoryIndex()
+    for report in (unrelated, newer, older):
+        index.add(report)
+    assert (newer_matches(older, index), newer_matches(newer, index), rank(older, index)) == ([2], [], [])
+
+
+@needs_shared
+def test_four_unrelated_reports_of_a_missing_module_are_never_duplicates():
+    history = read_history(str(SHARED / "data/trackers/uv.jsonl.gz"))
+    found = verdicts(*(past for past in history if past.thread.number in (1488, 3127, 10118, 12128)))
+    assert len(found) == 4
+    assert {suggestion.relation for verdict in found for suggestion in verdict.suggestions} == {"symptom"}
