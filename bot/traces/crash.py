@@ -38,7 +38,7 @@ def crash_of(trace: Trace, text: str, lists: LanguageLists) -> Crash:
         message=message,
         stacks=stacks or (telling,),
         culprit=culprit,
-        signature=signature(lists.language.name, *root, names),
+        signature=signature(lists.language.name, *root, names, generic=lists.generic_messages.found_in(headline)),
         path=tuple(name for _, _, name in named) or tuple(names),
         site=blamed[0][2] or None if blamed else None,
         text=text,

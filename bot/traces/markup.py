@@ -25,6 +25,8 @@ LINK = re.compile(r"\[([^\[\]\n]{1,400})\]\((?:https?|file|vscode[\w-]*):[^\s()]
 BOLD_LINE = re.compile(r"^\*\*(?=[^*\s])(.{1,500}[^*\s])\*\*$", re.M)
 # main.(\*Cart).Add     goroutine 1 \[running\]:
 MARKDOWN_ESCAPE = re.compile(r"\\(?=[*\[\]])")
+# in `total'     Ruby and C close a backtick with a quote
+QUOTE_CLOSED = re.compile(r" `[^`']{1,200}+'")
 # ```go, ~~~, and Jira's {code:java} and {noformat}
 FENCES = (
     ("```", re.compile(r"````*+(?:[ \t]?[\w+#-]{1,20}(?=[ \t]*+$))?", re.M)),
@@ -103,7 +105,8 @@ def without_backticks(lines: list[str]) -> list[str]:
     for index, line in enumerate(lines):
         if "`" not in line:
             continue
-        text, unpaired = line.strip(), (line.count("`") - line.count(":in `")) % 2  # Ruby closes those with a quote.
+        text = line.strip()
+        unpaired = (text.count("`") - len(QUOTE_CLOSED.findall(text))) % 2
         if text[0] == "`" == text[-1] and not unpaired and not text[1:].partition("`")[2].startswith((" ", ",")):
             lines[index] = text.strip("`") if text.startswith("``") else text[1:-1]
         elif text[0] == "`" and unpaired:

@@ -26,11 +26,14 @@ def message_words(message: str | None, *, quoted: bool = True) -> tuple[str, ...
     return tuple(WORD.findall(" ".join(token for token in tokens if not VARYING.search(token))))
 
 
-def signature(language: str, kind: str | None, message: str | None, names: Sequence[str]) -> str:
-    """`names` are the stable names from the culprit outward. Few count, so that a cut-off paste signs the same."""
+def signature(language: str, kind: str | None, message: str | None, names: Sequence[str], *, generic: bool) -> str:
+    """`names` are the stable names from the culprit outward. Few count, so that a cut-off paste signs the same.
+
+    What a message quotes is mostly the user's data, but in a `generic` one it is all that differs: which module.
+    """
     frames = list(dict.fromkeys(names))[:SIGNED_FRAMES]
     if len(frames) > 1:
-        words = message_words(message, quoted=False)[:WORDS_BESIDE_FRAMES]
+        words = message_words(message, quoted=generic)[:WORDS_BESIDE_FRAMES]
     else:
         words = message_words(message)[:WORDS_ALONE]
     parts = (language, kind or "", " ".join(words), *frames)

@@ -25,6 +25,8 @@ machinery:
     - ["glog.(*loggingT).print*", "controller-runtime/pkg/log.*"]
     # Recovery handlers, for a paste that ends before the panic frame under them.
     - ["^net/http.(*conn).serve.func1", "gin.CustomRecoveryWithWriter.func1.1", "gin.RecoveryWithWriter.func1.1"]
+    # These recover and panic again; before Go 1.6 no panic frame was printed under them.
+    - ["types.(*Checker).handleBailout", "^text/template.errRecover", "^encoding/gob.catchError"]
     - "controller-runtime/pkg/internal/controller.(*Controller).Reconcile.func1"
   files:
     # The same, in stacks that name no functions.
