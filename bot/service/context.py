@@ -21,6 +21,8 @@ T = TypeVar("T")
 
 SETTINGS_SECONDS = 15 * 60
 SETTINGS_RULES = 20_000
+SECOND_LOOK_BYTES = 16 * 2**20
+SECOND_LOOK_SECONDS = 600
 READ_RETRY_DELAYS = (0.1, 0.3)
 
 
@@ -47,14 +49,24 @@ class InForce:
     """The file is broken and there is no earlier good one."""
 
 
+@dataclass(frozen=True, slots=True)
+class SecondLook:
+    """A long text that the webhook took to hold a trace, kept in memory so that its job can check without a call."""
+
+    size: int
+    exact_job: Callable[[], Job | None]
+
+
 class Threads:
     """Database calls, off the event loop. Each user has its own threads, so that none waits behind another's."""
 
-    def __init__(self, database: Database, size: int) -> None:
-        self.database = database
+    def __init__(self, database: Database, size: int, before: Callable[[], Awaitable[None]] | None = None) -> None:
+        self.database, self.before = database, before
         self.pool = ThreadPoolExecutor(size)
 
     async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        if self.before:
+            await self.before()
         return await asyncio.get_running_loop().run_in_executor(self.pool, lambda: function(*args, **kwargs))
 
     async def read(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -78,6 +90,10 @@ def settings_cache() -> TTLCache[tuple[int, int, int], InForce]:
     return TTLCache(SETTINGS_RULES, SETTINGS_SECONDS, getsizeof=lambda found: min(len(found.settings.rules) + 1, 5000))
 
 
+def second_looks() -> TTLCache[str, SecondLook]:
+    return TTLCache(SECOND_LOOK_BYTES, SECOND_LOOK_SECONDS, getsizeof=lambda look: look.size)
+
+
 @dataclass(frozen=True)
 class Context:
     threads: Threads
@@ -90,6 +106,8 @@ class Context:
     on_comment: Callable[[Job], None] = lambda _: None
     lanes: Lanes = field(default_factory=Lanes)
     settings: TTLCache[tuple[int, int, int], InForce] = field(default_factory=settings_cache)
+    second_looks: TTLCache[str, SecondLook] = field(default_factory=second_looks)
+    """By delivery. Without one, as in another process, the job reads the issue from GitHub."""
     markers: TTLCache[tuple[int, str], bool] = field(default_factory=lambda: TTLCache(2000, 600))
     """Whether a login's "Duplicate of" counts in a repository."""
 

@@ -1,13 +1,64 @@
 """Storing an event: what it says about repositories, and its jobs, in one transaction."""
 
-from dataclasses import replace
+import asyncio
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from bot.service.events import Event, InstallationEvent, IssueEvent, RepositoryEvent
 from bot.service.job import Job
 from bot.service.queue import Queue
 from bot.store import repositories
+
+LARGEST_BATCH = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    event: Event
+    delivery: str
+    stored: Future[bool]
+
+
+class Intake:
+    """Events that arrive during one transaction share the next, so a burst costs fewer syncs, not longer waits."""
+
+    def __init__(self, queue: Queue) -> None:
+        self.queue = queue
+        self.thread = ThreadPoolExecutor(1)
+        self.waiting: deque[Arrival] = deque()
+
+    async def store(self, event: Event, delivery: str) -> bool:
+        """Returns once the event is on the disk; False if it was there before."""
+        arrival = Arrival(event, delivery, Future())
+        self.waiting.append(arrival)
+        self.thread.submit(self._drain)
+        return await asyncio.wrap_future(arrival.stored)
+
+    def _drain(self) -> None:
+        batch = [self.waiting.popleft() for _ in range(min(len(self.waiting), LARGEST_BATCH))]
+        if batch := [arrival for arrival in batch if arrival.stored.set_running_or_notify_cancel()]:
+            self._store(batch)
+
+    def _store(self, batch: list[Arrival]) -> None:
+        try:
+            with self.queue.database.write_durably() as connection:
+                outcomes = [accept(connection, self.queue, arrival.event, arrival.delivery) for arrival in batch]
+        except Exception as error:
+            # One event's own fault must not cost the others.
+            if len(batch) > 1 and not isinstance(error, OperationalError | PoolTimeout):
+                for arrival in batch:
+                    self._store([arrival])
+                return
+            for arrival in batch:
+                arrival.stored.set_exception(error)
+        else:
+            for arrival, outcome in zip(batch, outcomes, strict=True):
+                arrival.stored.set_result(outcome)
 
 
 def accept(connection: Connection, queue: Queue, event: Event, delivery: str) -> bool:

@@ -1,9 +1,9 @@
-"""Sharing one process's workers fairly between installations, and between live and background work."""
+"""Sharing one process: webhooks before jobs, live jobs before background work, and installations alike."""
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
 
 from bot.service.job import Wait
@@ -27,6 +27,25 @@ class Lanes:
         self.lanes: dict[int | None, Lane] = {}
         self.empty = asyncio.Event()
         self.closed = False
+        self.webhooks = 0
+        self.answered = asyncio.Event()
+
+    @contextmanager
+    def answering(self) -> Iterator[None]:
+        self.webhooks += 1
+        self.answered.clear()
+        try:
+            yield
+        finally:
+            self.webhooks -= 1
+            if not self.webhooks:
+                self.answered.set()
+
+    async def let_answer(self) -> None:
+        """A job can be late, but GitHub drops a webhook that is. So a job's next step waits for those under way."""
+        if self.webhooks:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.answered.wait(), LONGEST_YIELD)
 
     @asynccontextmanager
     async def enter(self, installation: int | None) -> AsyncIterator[None]:

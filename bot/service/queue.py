@@ -143,7 +143,7 @@ class Workers:
             "serializer": DBOSPortableJSONSerializer(),
             "log_level": "WARNING",
             "enable_otlp": False,
-            "max_executor_threads": 4,
+            "max_executor_threads": 2,
         }
         DBOS(config=config)
 

@@ -51,6 +51,8 @@ class Known:
 
 async def reconcile(context: Context, job: Job) -> bool:
     """Returns whether the issue was looked at. One that never held a trace costs no GitHub call."""
+    if (look := context.second_looks.pop(job.delivery, None)) and (exact := await context.threads.run(look.exact_job)):
+        job = replace(job, relevant=exact.relevant, invited=exact.invited)
     known = await context.threads.read(recall, job)
     if known is None or not (job.relevant or known.row):
         return False

@@ -10,6 +10,8 @@ from bot.builtin import settings_with
 from bot.github import App, Host, open_session
 from bot.service.context import Context, Threads
 from bot.service.environment import Environment
+from bot.service.intake import Intake
+from bot.service.lanes import Lanes
 from bot.service.metrics import Metrics
 from bot.service.queue import Queue, Workers
 from bot.service.runner import Runner
@@ -59,16 +61,17 @@ class Runtime:
         """Begin to take webhooks and run jobs: at the start, or when set-up has made the credentials."""
         key = revealed(environment.private_key)
         app = App(self.session, self.host, environment.app_id or "", key, self.metrics.called)
-        interval = environment.stacktriage_write_interval
-        context = Context(
-            Threads(self.database, 2), self.host, app, self.queue, interval, on_comment=self.metrics.commented
-        )
+        interval, lanes = environment.stacktriage_write_interval, Lanes()
+        threads = Threads(self.database, 2, before=lanes.let_answer)
+        context = Context(threads, self.host, app, self.queue, interval, on_comment=self.metrics.commented, lanes=lanes)
         workers = Workers(self.queue)
         upkeep = Upkeep(workers, Threads(self.database, 3))
         await upkeep.beat()
         workers.start(Runner(context, app, self.metrics).run)
         upkeep.start()
-        receiver = Receiver(revealed(environment.webhook_secret), app, workers, Threads(self.database, 4))
+        receiver = Receiver(
+            revealed(environment.webhook_secret), app, workers, context, Intake(self.queue), Threads(self.database, 2)
+        )
         self.environment, self.service = environment, Service(receiver, workers, upkeep, context)
 
     async def stop(self) -> None:

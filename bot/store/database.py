@@ -1,8 +1,10 @@
 """Connections to SQLite or PostgreSQL, and the few statements that differ between them."""
 
+import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from sqlite3 import Connection as SqliteConnection
 from typing import Any
 
@@ -10,9 +12,12 @@ from sqlalchemy import URL, ColumnElement, Connection, Engine, Table, and_, crea
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
+from sqlalchemy.pool import PoolProxiedConnection, QueuePool
 
 # What a database that is down, full or swamped raises.
 UNAVAILABLE = (DBAPIError, PoolTimeout)
+
+URGENT = ContextVar("urgent", default=False)
 
 # A process that freezes inside a transaction would otherwise hold its locks against all the others.
 IDLE_TRANSACTION = "SET idle_in_transaction_session_timeout = '10s'"
@@ -41,13 +46,35 @@ def cause_of(error: Exception) -> str:
 
 def tune_sqlite(connection: SqliteConnection, _: object) -> None:
     connection.isolation_level = "IMMEDIATE"
-    for pragma in ("busy_timeout=8000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+    for pragma in (
+        "busy_timeout=8000",
+        "journal_mode=WAL",
+        "synchronous=NORMAL",
+        "foreign_keys=ON",
+        "secure_delete=ON",
+    ):
         connection.execute(f"PRAGMA {pragma}")
 
 
 def tune_postgres(connection: Any, _: object) -> None:
     connection.execute(IDLE_TRANSACTION)
     connection.commit()
+
+
+class PolitePool(QueuePool):
+    """Ordinary users queue for a connection one at a time, so an urgent one is never further back than second."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._turnstile = threading.Lock()
+
+    def connect(self) -> PoolProxiedConnection:
+        if URGENT.get() or not self._turnstile.acquire(timeout=self.timeout()):
+            return super().connect()
+        try:
+            return super().connect()
+        finally:
+            self._turnstile.release()
 
 
 class Database:
@@ -60,7 +87,13 @@ class Database:
         self.reader = self._engine(4) if self.is_sqlite else self.writer
 
     def _engine(self, size: int) -> Engine:
-        options: dict[str, Any] = {"pool_size": size, "max_overflow": 0, "pool_timeout": 8, "hide_parameters": True}
+        options: dict[str, Any] = {
+            "poolclass": PolitePool,
+            "pool_size": size,
+            "max_overflow": 0,
+            "pool_timeout": 8,
+            "hide_parameters": True,
+        }
         if not self.is_sqlite:
             options |= {"pool_pre_ping": True, "connect_args": POSTGRES_OPTIONS}
         engine = create_engine(self.url, **options)
@@ -79,6 +112,29 @@ class Database:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
+
+    @contextmanager
+    def write_durably(self) -> Iterator[Connection]:
+        """For webhooks: ahead of other writers, and on the disk when it ends.
+
+        SQLite's other commits survive a crash of the process, but a power cut may undo the last few. Their jobs then
+        run again.
+        """
+        urgency = URGENT.set(True)
+        try:
+            connection = self.writer.connect()
+        finally:
+            URGENT.reset(urgency)
+        with connection:
+            try:
+                with connection.begin():
+                    if self.is_sqlite:
+                        connection.exec_driver_sql("PRAGMA synchronous=FULL")
+                        connection.exec_driver_sql("BEGIN IMMEDIATE")
+                    yield connection
+            finally:
+                if self.is_sqlite:
+                    connection.exec_driver_sql("PRAGMA synchronous=NORMAL")
 
     def close(self) -> None:
         self.writer.dispose()

@@ -31,7 +31,7 @@ async def test_a_known_crash_gets_the_comment_and_then_its_labels_in_at_most_fou
 
 
 async def test_an_issue_that_never_held_a_trace_costs_no_call(server, hub, repo):
-    for title, body in [("Empty", None), sample_issues()[-1]]:
+    for title, body in [("Empty", None), ("Long", "Error: it is slow.\n" * 5000), sample_issues()[-1]]:
         issue = await repo.open(title, body)
         await issue.comment("Any news?")
         await issue.edit(body="An error occurs: it panics.")
