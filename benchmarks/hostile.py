@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from bot.builtin import frame_lists
-from bot.traces import LANGUAGES, find_crashes, language_named
+from bot.traces import LANGUAGES, find_crashes
+from bot.traces.languages import language_named
 
 FIXTURES = Path(__file__).resolve().parent.parent / "fixtures" / "traces"
 SIZE = 256 * 1024
