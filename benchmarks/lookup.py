@@ -61,7 +61,7 @@ def ask(database: Database, size: int, query: Query) -> tuple[float, float, bool
 
 def measure(address: str, queries: dict[int, list[Query]]) -> None:
     """Runs in a new process, with the server's code loaded. The sizes take turns, so noise falls on both."""
-    import_module("bot.service.server")
+    import_module("bot.cli.serve")
     database = Database(address)
     turns = [{size: ask(database, size, queries[size][turn]) for size in SIZES} for turn in range(QUERIES)]
     slowest = []

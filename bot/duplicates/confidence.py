@@ -42,12 +42,9 @@ def is_repeat(pair: Pair) -> bool:
     """
     own, other, likeness = pair.own, pair.other, pair.likeness
     depth = min(len(own.frames), len(other.frames))
-    if (own.message, own.kind, own.site, own.frames[:depth]) != (
-        other.message,
-        other.kind,
-        other.site,
-        other.frames[:depth],
-    ):
+    if own.message != other.message or own.kind != other.kind or own.frames[:depth] != other.frames[:depth]:
+        return False
+    if depth and own.site != other.site:
         return False
     if pair.known >= HISTORY_FROM and likeness.words < COPIED:
         return depth >= TELLING_DEPTH and not (likeness.symptom or likeness.secondary or likeness.terms_differ < -0.3)

@@ -35,6 +35,8 @@ class Likeness(NamedTuple):
     frames_close: float
     """`frames` squared, which only a near match earns."""
     frames_differ: float
+    frames_differ_unexcused: float
+    """`frames_differ` again, unless rare words in the messages tie the crashes together."""
     frames_alone: float
     """`frames` again, where there are not two messages to compare."""
     frames_unexplained: float
@@ -141,11 +143,13 @@ def traces(probe: CrashProbe, other: Print, prose: float) -> tuple[float, ...]:
     frames, rare_frame = probe.align(other.frames)
     depth = min(len(own.frames), len(other.frames), FULL_DEPTH) / FULL_DEPTH
     worded, terms = bool(own.terms and other.terms), probe.terms.cosine(other.terms)
+    rare_terms = probe.rarest_terms(other.terms) if terms else 0.0
     same_message = bool(own.message) and own.message == other.message
     return (
         frames * depth,
         (frames * depth) ** 2,
         (frames - 1) * depth,
+        (frames - 1) * depth * (1 - rare_terms),
         0.0 if worded else frames,
         frames * (1 - prose),
         1 - prose if own.site and own.site == other.site else 0.0,
@@ -155,7 +159,7 @@ def traces(probe: CrashProbe, other: Print, prose: float) -> tuple[float, ...]:
         terms,
         1.0 if worded and own.terms == other.terms else 0.0,
         terms - 1 if worded else 0.0,
-        probe.rarest_terms(other.terms) if terms else 0.0,
+        rare_terms,
         surprise[own.message] ** 2 if same_message else 0.0,
         surprise[own.message] - 1 if same_message else 0.0,
         -1.0 if own.kind and other.kind and own.kind != other.kind else 0.0,

@@ -146,11 +146,22 @@ def busy_repository(count):
     ]
 
 
-def test_in_a_busy_repository_only_repeats_are_shown():
-    only_the_message = issue(101, "panic: abb is not ready\n", "abb is not ready", day=14)
-    found = verdicts(FIRST, *busy_repository(60), issue(100, f"Our pods restart:\n{STAMPED}", "Help"), only_the_message)
-    spoken = {verdict.findings.thread.number: shown(verdict) for verdict in found if verdict.shown}
-    assert spoken == {100: [(1, "duplicate")], 101: [(13, "duplicate")]}
+def test_in_a_busy_repository_only_the_repeat_is_shown():
+    found = verdicts(FIRST, *busy_repository(60), issue(100, f"Our pods restart:\n{STAMPED}", "Help"))
+    assert {v.findings.thread.number: shown(v) for v in found if v.shown} == {100: [(1, "duplicate")]}
+
+
+def test_a_message_without_frames_finds_its_whole_trace():
+    alone = issue(100, "panic: abb is not ready\n", "Help")
+    assert verdicts(*busy_repository(60), alone)[-1].suggestions[0].original.number == 13
+    assert shown(verdicts(busy_repository(60)[11], alone)[-1]) == [(13, "duplicate")]
+
+
+def test_the_line_before_a_crash_tells_equal_traces_apart():
+    crash = "error: internal compiler error: {}\nthread 'rustc' panicked at 'Box<Any>', src/errors/lib.rs:90:9\n"
+    leads = ("no layout for this type", "unresolved label in loop", "no layout for this type")
+    found = verdicts(*(issue(number, crash.format(lead)) for number, lead in enumerate(leads, 1)))
+    assert [shown(verdict) for verdict in found] == [[], [], [(1, "duplicate")]]
 
 
 def test_two_reports_that_arrive_together_find_each_other():
