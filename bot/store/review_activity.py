@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Text, cast, select, tuple_
 
@@ -11,6 +12,9 @@ from bot.store.database import of_issue
 from bot.store.review import Page, Window, same_issue
 from bot.store.tables import crashes, decisions, hits, issues, repositories
 from bot.verdict import Corrections
+
+# Asked for like an outcome: the decisions in shadow mode that hold a comment.
+WOULD_COMMENT = "would comment"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +38,7 @@ class Ranked:
     relation: str
     evidence: str
     shown: bool
+    title: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +82,9 @@ def _conditions(wanted: Filter) -> Iterator[ColumnElement[bool]]:
     yield decisions.c.repository_id.not_in(select(repositories.c.id).where(repositories.c.removed))
     if wanted.repository_id is not None:
         yield decisions.c.repository_id == wanted.repository_id
-    if wanted.outcome:
+    if wanted.outcome == WOULD_COMMENT:
+        yield (decisions.c.outcome == "shadow") & decisions.c.comment.is_not(None)
+    elif wanted.outcome:
         yield decisions.c.outcome == wanted.outcome
     if wanted.rule_id:
         yield _rests_on(wanted.rule_id)
@@ -98,11 +105,18 @@ def _decision(connection: Connection, repository_id: int, number: int) -> Decisi
         return None
     evidence = {
         "rules": [Matched(**rule) for rule in row["rules"]],
-        "candidates": [Ranked(**candidate) for candidate in row["candidates"]],
+        "candidates": _ranked(connection, repository_id, row["candidates"]),
         "crashes": _crashes(connection, repository_id, number),
         "corrections": memory.corrections_from(memory.commands_of(connection, repository_id, number)),
     }
     return Decision(**{**row, **evidence})
+
+
+def _ranked(connection: Connection, repository_id: int, candidates: list[dict[str, Any]]) -> list[Ranked]:
+    numbers = [candidate["number"] for candidate in candidates]
+    query = select(issues.c.number, issues.c.title).where(issues.c.repository_id == repository_id)
+    titles = dict(connection.execute(query.where(issues.c.number.in_(numbers))).all())
+    return [Ranked(**candidate, title=titles.get(candidate["number"])) for candidate in candidates]
 
 
 def _crashes(connection: Connection, repository_id: int, number: int) -> list[Seen]:

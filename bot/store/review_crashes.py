@@ -1,5 +1,6 @@
 """One repository's crashes, grouped by signature. A report is an issue, however often it shows the crash."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,8 @@ from bot.store.review import Page, Window, same_issue
 from bot.store.tables import crashes, hits, issues
 
 DAY = 86_400
+# A signature leaves out what varies in a message. The usual one is chosen from this many of the latest reports.
+MESSAGES_COMPARED = 200
 REPORTS = func.count(crashes.c.number.distinct())
 LAST_REPORT = func.max(crashes.c.number)
 
@@ -29,11 +32,12 @@ class Report:
     created_at: float
     fixed: bool
     duplicate_of: int | None
+    headline: str
 
 
 @dataclass(frozen=True, slots=True)
 class Sample:
-    """The group's crash as its first issue showed it."""
+    """The group's crash, from the first issue that showed it with its usual message."""
 
     language: str
     headline: str
@@ -50,6 +54,7 @@ class Sample:
 class Group:
     signature: str
     sample: Sample
+    messages_vary: bool
     days: dict[int, int]
     """Reports by the day their issue was opened, counted from the epoch."""
     first_seen: float
@@ -61,6 +66,11 @@ class Group:
     @property
     def reports(self) -> int:
         return sum(self.days.values())
+
+    @property
+    def is_known(self) -> bool:
+        """Whether one rule matches all of its reports."""
+        return self.reports in self.rules.values()
 
 
 def ranked(
@@ -76,13 +86,13 @@ def ranked(
 
 def group(connection: Connection, repository_id: int, signature: str, window: Window) -> Group | None:
     members = _kept(repository_id) & (crashes.c.signature == signature)
-    sample, days = _sample(connection, members), _days(connection, repository_id, members)
-    if sample is None or not days:
+    messages, days = _messages(connection, members), _days(connection, repository_id, members)
+    if not messages or not days or (sample := _sample(connection, members, messages[0])) is None:
         return None
     counts = {day: count for day, count, _, _ in days}
     first, last = min(first for _, _, first, _ in days), max(last for _, _, _, last in days)
     rules, reports = _rules(connection, members), _reports(connection, repository_id, members, window)
-    return Group(signature, sample, counts, first, last, rules, reports)
+    return Group(signature, sample, len(messages) > 1, counts, first, last, rules, reports)
 
 
 def _kept(repository_id: int) -> ColumnElement[bool]:
@@ -109,13 +119,18 @@ def _numbers(members: ColumnElement[bool]) -> Select[int]:
     return select(crashes.c.number).where(members).distinct()
 
 
-def _sample(connection: Connection, members: ColumnElement[bool]) -> Sample | None:
+def _messages(connection: Connection, members: ColumnElement[bool]) -> list[str]:
+    """The commonest first, and of equals the oldest."""
+    query = select(crashes.c.headline).where(members).order_by(crashes.c.number.desc()).limit(MESSAGES_COMPARED)
+    return [message for message, _ in Counter(reversed(connection.scalars(query).all())).most_common()]
+
+
+def _sample(connection: Connection, members: ColumnElement[bool], message: str) -> Sample | None:
     crash = crashes.c
-    first = select(func.min(crash.number)).where(members).correlate(None).scalar_subquery()
     query = select(*crash["language", "headline", "culprit", "generic", "text", "number"])
     query = query.add_columns(issues.c.title, crash.comment_id, issues.c.duplicate_of)
-    query = query.join_from(crashes, issues, same_issue(issues, crashes)).where(members, crash.number == first)
-    row = connection.execute(query.limit(1)).first()
+    query = query.join_from(crashes, issues, same_issue(issues, crashes)).where(members, crash.headline == message)
+    row = connection.execute(query.order_by(crash.number).limit(1)).first()
     return Sample(*row) if row else None
 
 
@@ -130,14 +145,17 @@ def _days(
 
 
 def _rules(connection: Connection, members: ColumnElement[bool]) -> dict[str, int]:
+    """An outer join, or SQLite starts from all of the repository's hits."""
     same_crash = same_issue(hits, crashes) & (hits.c.position == crashes.c.position)
-    query = select(hits.c.rule_id, REPORTS).join_from(crashes, hits, same_crash).where(members)
-    return dict(connection.execute(query.group_by(hits.c.rule_id).order_by(REPORTS.desc(), hits.c.rule_id)).all())
+    query = select(hits.c.rule_id, REPORTS).outerjoin_from(crashes, hits, same_crash).where(members)
+    rows = connection.execute(query.group_by(hits.c.rule_id).order_by(REPORTS.desc(), hits.c.rule_id))
+    return {rule_id: count for rule_id, count in rows if rule_id is not None}
 
 
 def _reports(connection: Connection, repository_id: int, members: ColumnElement[bool], window: Window) -> Page[Report]:
     """Newest first."""
     numbers = _numbers(members).order_by(crashes.c.number.desc()).offset(window.offset).limit(window.limit)
-    query = select(*issues.c["number", "title", "state", "created_at", "fixed", "duplicate_of"])
+    message = select(crashes.c.headline).where(members, crashes.c.number == issues.c.number).limit(1).scalar_subquery()
+    query = select(*issues.c["number", "title", "state", "created_at", "fixed", "duplicate_of"]).add_columns(message)
     query = query.where(issues.c.repository_id == repository_id, issues.c.number.in_(numbers))
     return window.page([Report(*row) for row in connection.execute(query.order_by(issues.c.number.desc()))])

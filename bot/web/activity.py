@@ -6,7 +6,7 @@ from aiohttp import web
 
 from bot.store import review, review_activity, review_rules
 from bot.store.decisions import Outcome
-from bot.store.review_activity import Filter
+from bot.store.review_activity import WOULD_COMMENT, Filter
 from bot.web import forms, scope
 from bot.web.site import Visit
 
@@ -22,7 +22,7 @@ async def show(visit: Visit) -> web.Response:
         installed=where.installed,
         repository=where.chosen,
         wanted=wanted,
-        outcomes=get_args(Outcome),
+        outcomes=(*get_args(Outcome), WOULD_COMMENT),
         rule_ids=await visit.read(review_rules.rule_ids, repository_id),
         failed=await visit.read(review.failed_count),
         page=await visit.read(review_activity.latest, wanted, visit.window(PAGE_SIZE)),

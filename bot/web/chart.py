@@ -7,13 +7,16 @@ from math import ceil
 
 from bot.store.review_crashes import DAY
 
+# A chart's height stands for this many reports at least, so that a single one does not look like a flood.
+LEAST_SCALE = 4
+
 
 @dataclass(frozen=True, slots=True)
 class Bar:
     place: int
     count: int
     share: float
-    """Of the tallest bar's count."""
+    """Of the chart's height."""
     start: float
     end: float
     """The last day that it covers."""
@@ -40,7 +43,7 @@ class Axis:
         counts: Counter[int] = Counter()
         for day, count in reports_by_day.items():
             counts[(day - self.first_day) // self.days_a_bar] += count
-        tallest, width = max(counts.values(), default=1), self.days_a_bar * DAY
+        tallest, width = max([LEAST_SCALE, *counts.values()]), self.days_a_bar * DAY
         return [
             Bar(place, count, count / tallest, self.start + place * width, self.start + (place + 1) * width - DAY)
             for place, count in sorted(counts.items())

@@ -59,7 +59,7 @@ async def show_one(visit: Visit) -> web.Response:
 
 
 async def show_draft(visit: Visit) -> web.Response:
-    """The rule names the group's first issue, or the issue that that one was marked a duplicate of."""
+    """The rule names the issue that it was drafted from, or the issue that that one was marked a duplicate of."""
     repository, group = await named_group(visit)
     reading, sample = await visit.read(read_again, repository.id, group), group.sample
     if reading.crash is None:

@@ -105,8 +105,8 @@ class Site:
                 return await view(visit)
             except Refusal as refusal:
                 return await visit.render("refusal.html", refusal.status, title=refusal.title, text=refusal.text)
-            except (TimeoutError, *UNAVAILABLE):
-                log.warning("a page could not reach the database", path=request.path, exc_info=True)
+            except (TimeoutError, *UNAVAILABLE) as error:
+                log.warning("a page could not reach the database", path=request.path, error=type(error).__name__)
                 return await visit.render("database_down.html", 503)
 
         return handle

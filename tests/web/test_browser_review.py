@@ -70,8 +70,9 @@ async def test_signing_in_by_keyboard_leads_to_the_page_asked_for_and_signing_ou
         await page.goto(f"/crashes?repository={world.kv.id}")
         for token, expected in (("wrong", "That is not the admin token"), (TOKEN, "journal segment 4")):
             await page.wait_for_selector("input[name=token]:focus")
+            await page.keyboard.insert_text(token)
             async with page.expect_navigation():
-                await page.keyboard.type(f"{token}\n")
+                await page.keyboard.press("Enter")
             assert expected in await shown(page)
         await page.keyboard.press("Tab")
         assert await shown(page, ":focus") == "Skip to the content"
@@ -151,7 +152,7 @@ async def test_markup_shows_as_text_and_fits_a_phone(world, page):
     await assert_shown_as_text(page, "title", "trace")
     await page.goto(page.url.replace("/crash?", "/draft?"))
     await assert_shown_as_text(page)
-    assert markup("trace") in await page.get_by_label("The rule").input_value()
+    assert "</textarea><img src=trace>" in await page.get_by_label("The rule").input_value()
 
 
 async def test_the_playground_keeps_what_was_pasted_and_shows_it_as_text(page):

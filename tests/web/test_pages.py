@@ -36,6 +36,8 @@ async def test_activity_is_newest_first_and_filters_combine(reviewer):
     assert await decided(reviewer, rule="shard-nil-map") == ["acme/web#1", "acme/kv#1"]
     assert await decided(reviewer, rule="shard-nil-map", repository=1, outcome="commented") == ["acme/kv#1"]
     assert await decided(reviewer, rule="noise") == ["acme/kv#3"]
+    web.issue(2, OTHER, outcome="shadow")
+    assert await decided(reviewer, outcome="would comment") == ["acme/web#1"]
     for near_miss in ("shard-nil", "shard%", "bug", "\0'"):
         assert "No decision matches" in await reviewer.html("/", rule=near_miss)
 
@@ -47,7 +49,7 @@ async def test_activity_gives_the_reason_the_evidence_and_the_corrections(review
     kv.command(2, "not-duplicate", 7)
     text = words(await reviewer.html("/"))
     assert "No comment. No rule matches" in text
-    assert "#1 0.90 same crash site duplicate" in text
+    assert "#1 0.90 It crashes same crash site duplicate" in text
     assert "Corrected: not-duplicate 7" in text
     assert "<!--" not in text
 
@@ -75,6 +77,15 @@ async def test_a_group_shows_its_dates_and_offers_a_draft_only_without_a_rule(re
     assert "Last 2024-03-11 First 2024-03-02" in words(html)
     assert re.findall(r'href="draft\?\S+signature=(\w+)', html) == [other]
     assert "issue: 3 " in words(await reviewer.html("/draft", repository=1, signature=other))
+
+
+async def test_a_group_goes_by_its_commonest_message_and_a_rule_for_a_part_of_it_is_not_enough(reviewer):
+    kv = Tracker(reviewer.database, rules="rules: [{id: seven, match: {message: segment 7}}]")
+    kv.issue(1, OTHER.replace("segment 4", "segment 7")), kv.issue(2, OTHER), kv.issue(3, OTHER)
+    text = words(await reviewer.html("/crashes"))
+    assert "3 reports panic: journal segment 4 is truncated" in text
+    assert "messages vary #3 #2 #1 seven (1 of 3)" in text
+    assert "Draft a rule" in text
 
 
 async def test_rules_show_hits_dismissals_and_mistakes(reviewer):
@@ -176,10 +187,10 @@ async def test_a_bad_number_in_the_address_is_named(admin):
 @pytest.mark.parametrize(
     ("days", "bars"),
     [
-        ({100: 2}, [(3, 2, 1)]),
-        ({97: 1, 99: 4}, [(0, 1, 0.25), (2, 4, 1)]),
-        ({61: 1, 70: 1, 71: 1}, [(0, 2, 1), (1, 1, 0.5)]),
-        ({103: 1}, [(3, 1, 1)]),
+        ({100: 2}, [(3, 2, 0.5)]),
+        ({97: 2, 99: 8}, [(0, 2, 0.25), (2, 8, 1)]),
+        ({61: 1, 70: 1, 71: 1}, [(0, 2, 0.5), (1, 1, 0.25)]),
+        ({103: 1}, [(3, 1, 0.25)]),
     ],
 )
 def test_a_chart_holds_every_report_and_ends_today(days, bars):

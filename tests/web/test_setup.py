@@ -7,6 +7,7 @@ from html import unescape
 
 import pytest
 from dotenv import dotenv_values
+from structlog.testing import capture_logs
 from yarl import URL
 
 from bot.github import Host
@@ -172,7 +173,9 @@ async def test_credentials_are_kept_though_work_cannot_start(owner, github, monk
         raise TimeoutError
 
     monkeypatch.setattr("bot.service.runtime.Runtime.configure", fail)
-    assert "could not start work" in await owner.html("/registered", **await register(owner))
+    with capture_logs() as logs:
+        assert "could not start work" in await owner.html("/registered", **await register(owner))
+    assert [entry["log_level"] for entry in logs] == ["error"]
     assert dotenv_values(".env")["WEBHOOK_SECRET"] == github.webhook_secret
 
 
