@@ -6,8 +6,8 @@ from random import Random
 from string import ascii_lowercase
 
 from bot.duplicates import Report, describe
+from bot.duplicates.describing import digest
 from bot.traces.model import Crash, Frame, Stack
-from bot.traces.signature import signature
 
 START = datetime(2015, 1, 1, tzinfo=UTC)
 SHARE_OF_REPEATS = 0.4
@@ -44,9 +44,7 @@ def report_of(number: int, bug: Random, reporter: Random) -> Report:
 def crash_of(message: str, path: Sequence[str], line: int) -> Crash:
     culprit = Frame(path[0], f"{path[0][:7]}.go", line)
     stacks = (Stack("panic", message, (culprit,)),)
-    return Crash(
-        "go", "panic", message, stacks, culprit, signature("go", "panic", message, path), (*path,), path[0], ""
-    )
+    return Crash("go", "panic", message, stacks, culprit, digest(message, *path[:3]), (*path,), path[0], "")
 
 
 def words(random: Random, count: int) -> list[str]:

@@ -12,7 +12,14 @@ UNSUPPORTED_AT_MOST = 0.5
 TELLING_DEPTH = 3
 TELLING_TERMS = 3
 HISTORY_FROM = 50
+"""With fewer reports than this, a repository cannot say what is rare."""
 COPIED = 0.9
+"""From this likeness of their words, one report is a copy of the other."""
+
+# How alike two messages' words must be, from 0 to 1.
+SHARED_BY_A_REPEAT = 0.7
+SAME_BUT_FOR_A_NAME = 0.5
+AGREEING = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,20 +44,27 @@ class Model:
 def is_repeat(pair: Pair) -> bool:
     """The same trace again, as far as both pastes go. That is worth showing whatever the prose says.
 
-    Once a repository has the history to judge by, this holds only for a deep, telling trace that both threads lead
-    with, or for a copied report. The weights decide the rest.
+    Once a repository has the history to judge by, this holds only for a deep trace that the issues are about, or
+    for a copied report. The weights decide the rest.
     """
     own, other, likeness = pair.own, pair.other, pair.likeness
     depth = min(len(own.frames), len(other.frames))
-    if own.message != other.message or own.kind != other.kind or own.frames[:depth] != other.frames[:depth]:
+    if own.kind != other.kind or own.frames[:depth] != other.frames[:depth] or (depth and own.site != other.site):
         return False
-    if depth and own.site != other.site:
+    if own.message != other.message and not (depth > 1 and likeness.terms >= SAME_BUT_FOR_A_NAME):
         return False
     if pair.known >= HISTORY_FROM and likeness.words < COPIED:
-        return depth >= TELLING_DEPTH and not (likeness.symptom or likeness.secondary or likeness.terms_differ < -0.3)
+        return depth >= TELLING_DEPTH and not may_be_incidental(pair)
     if depth == 0:
         return len(own.terms) >= TELLING_TERMS and not likeness.symptom
     return depth > 1 or bool(own.message or own.kind)
+
+
+def may_be_incidental(pair: Pair) -> bool:
+    """Logs hold traces that the issue is not about, and a dump holds threads that only wait."""
+    likeness = pair.likeness
+    bystander = likeness.secondary or (likeness.crowded and not pair.own.message)
+    return bool(likeness.symptom or bystander or likeness.terms_differ < SHARED_BY_A_REPEAT - 1)
 
 
 def is_supported(pair: Pair) -> bool:
@@ -59,10 +73,12 @@ def is_supported(pair: Pair) -> bool:
     Shared prose, a stock message and framework frames are what two unrelated reports have in common too.
     """
     likeness = pair.likeness
-    if likeness.rare_message > 0.25 or (likeness.rare_terms > 0.5 and likeness.terms > 0.3):
-        return True
+    messages_agree = likeness.terms > AGREEING
+    rare_message = likeness.rare_message > 0.25 or (messages_agree and likeness.rare_terms > 0.5)
     one_place = fails_in(pair.own, pair.other) or fails_in(pair.other, pair.own)
-    return one_place and (likeness.terms_differ > -0.8 or likeness.frames > 0.7)
+    if pair.own.terms and pair.other.terms:
+        return rare_message or (one_place and (messages_agree or likeness.frames > 0.7))
+    return one_place and (likeness.frames > 0.2 or likeness.rare_site > 0.1)
 
 
 def fails_in(crash: Print, other: Print) -> bool:

@@ -8,6 +8,8 @@ from bot.duplicates.report import Report
 
 RAREST = 500
 """One report in this many is as rare as counts. Beyond it, a large repository would be sure of coincidences."""
+UNSEEN = 12
+"""Reports assumed beyond those stored, or in a new repository any shared word would pass for a common one."""
 WORD_POWER = 3
 """Raises a word's rarity, so that one shared identifier outweighs a shared issue form."""
 
@@ -32,7 +34,7 @@ class Rarity:
     def weights(self, keys: Iterable[str], power: int = 1) -> dict[str, float]:
         """Inverse document frequencies, for weighing keys against each other. Always above zero."""
         size, counts = self.size, self.counts
-        return {key: log((size + 2) / (min(counts[key], size) + 1)) ** power for key in keys}
+        return {key: log((size + UNSEEN) / (min(counts[key], size) + 1)) ** power for key in keys}
 
 
 class Bag:

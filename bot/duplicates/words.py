@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from unicodedata import normalize
 
 from bot.thread import Thread
 from bot.traces import mask
@@ -24,7 +25,7 @@ PUNCTUATION = re.compile(r"[^\w\x00-\x7f]+")
 def split(text: str) -> list[str]:
     """The words in order, in lower case and with numbers still among them."""
     if not text.isascii():
-        text = UNSPACED.sub(in_pairs, PUNCTUATION.sub(" ", text))
+        text = UNSPACED.sub(in_pairs, PUNCTUATION.sub(" ", normalize("NFKC", text)))
     return text.lower().encode().translate(SEPARATORS).decode().split()
 
 

@@ -46,13 +46,22 @@ def test_the_same_crash_is_a_duplicate_of_the_only_other_issue(form):
             panic("index out of range [8] with length 2", "main.run"),
         ),
         (panic("open /home/a/x.db: denied", *CART[1:]), panic("open /var/lib/y.db: denied", *CART[1:])),
+        (panic('no price for item "lamp"', *CART[1:]), panic('no price for item "desk"', *CART[1:])),
+        (panic("worker north has no queue", *CART[1:3]), panic("worker south has no queue", *CART[1:3])),
         (traceback("KeyError: 'sku'", "main", "load", "price"), traceback("KeyError: 'sku'", "main", "load", "price")),
         (
             "thread 'main' panicked at src/cart.rs:41:9:\nno price\n",
             "thread 'w' panicked at src/cart.rs:44:9:\nno price\n",
         ),
     ],
-    ids=["one frame and other numbers", "other paths in the message", "Python", "a message and a place"],
+    ids=[
+        "one frame and other numbers",
+        "other paths in the message",
+        "quoted names",
+        "bare names",
+        "Python",
+        "a message and a place",
+    ],
 )
 def test_what_varies_from_run_to_run_does_not_hide_a_repeat(first, second):
     found = verdicts(
@@ -71,6 +80,10 @@ UNRELATED = {
     "null pointers under many filters": (
         thrown("java.lang.NullPointerException", "Cart.total", *FILTERS),
         thrown("java.lang.NullPointerException", "Session.renew", *FILTERS),
+    ),
+    "one function that fails in two ways": (
+        panic("cannot parse the price list", "main.main"),
+        panic("cannot reach the database", "main.main"),
     ),
     "one helper that reports other errors": (
         panic("cannot parse the price list", "must.OK", "cart.Load", "main.main"),

@@ -10,7 +10,7 @@ from tests.duplicates.issues import CART, issue, panic, verdicts
     [
         ("Cart.Total() fails; cart_id is nil, NIL!", ["cart", "total", "fails", "cart_id", "is", "nil"]),
         ("at 0xc000123456, port 8080, commit f39c1a7e52d0 in utf8", ["at", "port", "commit", "in", "utf8"]),
-        ("“Größe” prüfen…", ["größe", "prüfen"]),
+        ("“Größe” pru\u0308fen…", ["größe", "prüfen"]),
         ("启动时崩溃，app退出", ["启动", "动时", "时崩", "崩溃", "app", "退出"]),
         ("lone\ud800surrogate\x00nul " + "x" * 61, ["lone", "surrogate", "nul"]),
     ],
