@@ -10,7 +10,9 @@ from bot.duplicates.similarity import Likeness, Pair
 SHOWN_FROM = 0.75
 UNSUPPORTED_AT_MOST = 0.5
 TELLING_DEPTH = 3
+DISTINCTIVE_DEPTH = 6
 TELLING_TERMS = 3
+RARE = 0.5
 HISTORY_FROM = 50
 """With fewer reports than this, a repository cannot say what is rare."""
 COPIED = 0.9
@@ -42,29 +44,28 @@ class Model:
 
 
 def is_repeat(pair: Pair) -> bool:
-    """The same trace again, as far as both pastes go. That is worth showing whatever the prose says.
-
-    Once a repository has the history to judge by, this holds only for a deep trace that the issues are about, or
-    for a copied report. The weights decide the rest.
-    """
+    """The same trace again, as far as both pastes go. That is worth showing whatever the prose says."""
     own, other, likeness = pair.own, pair.other, pair.likeness
     depth = min(len(own.frames), len(other.frames))
     if own.kind != other.kind or own.frames[:depth] != other.frames[:depth] or (depth and own.site != other.site):
         return False
-    if own.message != other.message and not (depth > 1 and likeness.terms >= SAME_BUT_FOR_A_NAME):
-        return False
+    if likeness.crowded and not (own.kind or own.message):
+        return False  # A dump of several threads holds some that only wait.
     if pair.known >= HISTORY_FROM and likeness.words < COPIED:
-        return depth >= TELLING_DEPTH and not may_be_incidental(pair)
+        return own.message == other.message and is_distinctive(pair, depth)
+    if own.message != other.message:
+        return depth > 1 and likeness.terms >= SAME_BUT_FOR_A_NAME
     if depth == 0:
         return len(own.terms) >= TELLING_TERMS and not likeness.symptom
     return depth > 1 or bool(own.message or own.kind)
 
 
-def may_be_incidental(pair: Pair) -> bool:
-    """Logs hold traces that the issue is not about, and a dump holds threads that only wait."""
+def is_distinctive(pair: Pair, depth: int) -> bool:
+    """Over a long history, short traces with stock messages repeat by chance, and logs hold traces beside the point."""
     likeness = pair.likeness
-    bystander = likeness.secondary or (likeness.crowded and not pair.own.message)
-    return bool(likeness.symptom or bystander or likeness.terms_differ < SHARED_BY_A_REPEAT - 1)
+    if likeness.symptom or likeness.secondary or not pair.own.site or likeness.terms_differ < SHARED_BY_A_REPEAT - 1:
+        return False
+    return depth >= (TELLING_DEPTH if likeness.rare_terms > RARE else DISTINCTIVE_DEPTH)
 
 
 def is_supported(pair: Pair) -> bool:
@@ -74,7 +75,7 @@ def is_supported(pair: Pair) -> bool:
     """
     likeness = pair.likeness
     messages_agree = likeness.terms > AGREEING
-    rare_message = likeness.rare_message > 0.25 or (messages_agree and likeness.rare_terms > 0.5)
+    rare_message = likeness.rare_message > RARE**2 or (messages_agree and likeness.rare_terms > RARE)
     one_place = fails_in(pair.own, pair.other) or fails_in(pair.other, pair.own)
     if pair.own.terms and pair.other.terms:
         return rare_message or (one_place and (messages_agree or likeness.frames > 0.7))

@@ -164,6 +164,17 @@ def test_in_a_busy_repository_only_the_repeat_is_shown():
     assert {v.findings.thread.number: shown(v) for v in found if v.shown} == {100: [(1, "duplicate")]}
 
 
+def test_over_a_long_history_a_short_stock_trace_needs_the_words_to_agree():
+    trace = panic(*CART[:3], "main.main")
+    first = issue(1, f"An expired coupon does it.\n{trace}", "Coupon crash")
+    unlike, copied = (
+        issue(900, f"Refunds fail here.\n{trace}", "Refunds"),
+        issue(900, first.thread.body, "Coupon crash"),
+    )
+    assert shown(verdicts(first, *busy_repository(60), unlike)[-1]) == []
+    assert shown(verdicts(first, *busy_repository(60), copied)[-1]) == [(1, "duplicate")]
+
+
 def test_a_message_without_frames_finds_its_whole_trace():
     alone = issue(100, "panic: abb is not ready\n", "Help")
     assert verdicts(*busy_repository(60), alone)[-1].suggestions[0].original.number == 13
