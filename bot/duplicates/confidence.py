@@ -46,8 +46,9 @@ class Model:
 def is_repeat(pair: Pair) -> bool:
     """The same trace again, as far as both pastes go. That is worth showing whatever the prose says."""
     own, other, likeness = pair.own, pair.other, pair.likeness
-    depth = min(len(own.frames), len(other.frames))
-    if own.kind != other.kind or own.frames[:depth] != other.frames[:depth] or (depth and own.site != other.site):
+    depth = own.common_depth(other)
+    places = {own.place_beside(other), other.place_beside(own)} - {""}
+    if own.kind != other.kind or own.frames[:depth] != other.frames[:depth] or len(places) > 1:
         return False
     if likeness.crowded and not (own.kind or own.message):
         return False  # A dump of several threads holds some that only wait.
@@ -84,4 +85,5 @@ def is_supported(pair: Pair) -> bool:
 
 def fails_in(crash: Print, other: Print) -> bool:
     """Inlining and lost symbols move a culprit by a frame or two, so `other` need only pass through it."""
-    return bool(crash.site) and (crash.site == other.site or f"f:{crash.site[2:]}" in other.frames[:TELLING_DEPTH])
+    place = crash.place_beside(other)
+    return bool(place) and (place == other.place_beside(crash) or f"f:{place[2:]}" in other.frames[:TELLING_DEPTH])

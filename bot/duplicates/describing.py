@@ -55,6 +55,7 @@ def print_of(crash: Crash, symptom: bool) -> Print:
     return Print(
         signature=crash.signature,
         symptom=symptom or crash.generic,
+        named=any(frame.function for stack in crash.stacks[:1] for frame in stack.frames),
         kind=kind,
         whole=f"w:{digest(kind, message, *frames)}",
         message=f"m:{digest(message)}" if message else "",
@@ -67,10 +68,12 @@ def print_of(crash: Crash, symptom: bool) -> Print:
 
 
 def place_of(crash: Crash) -> tuple[str, int | None]:
-    """The culprit's file, without its folders, and line."""
-    if crash.culprit is None or crash.culprit.file is None:
-        return "", None
-    return crash.culprit.file.replace("\\", "/").rpartition("/")[2], crash.culprit.line
+    """The culprit's file, without its folders, and line. If its frame has none, the place that the headline gave."""
+    headline = (stack.frames[0] for stack in crash.stacks[1:2] if stack.frames and stack.frames[0].function is None)
+    for frame in (crash.culprit, *headline):
+        if frame and frame.file:
+            return frame.file.replace("\\", "/").rpartition("/")[2], frame.line
+    return "", None
 
 
 def terms_of(*messages: str | None) -> tuple[str, ...]:

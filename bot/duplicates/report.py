@@ -22,6 +22,8 @@ class Print(NamedTuple):
     signature: str
     symptom: bool
     """Unrelated bugs produce this trace."""
+    named: bool
+    """Its frames have functions. A bare panic line gives only a file."""
     kind: str
     """The language and the root cause's type."""
     whole: str
@@ -34,6 +36,14 @@ class Print(NamedTuple):
     """The message's words."""
     frames: tuple[str, ...]
     """Innermost first, each once."""
+
+    def common_depth(self, other: "Print") -> int:
+        """How many frames can be compared. Files can't be compared with functions."""
+        return min(len(self.frames), len(other.frames)) if self.named == other.named else 0
+
+    def place_beside(self, other: "Print") -> str:
+        """The most exact key for where this failed that `other` could share."""
+        return self.site if self.named == other.named else self.file
 
 
 @dataclass(frozen=True, slots=True)

@@ -76,7 +76,8 @@ class CrashProbe:
     def __init__(self, crash: Print, rarity: Rarity) -> None:
         self.crash, self.terms = crash, Bag(crash.terms, rarity)
         self.anchors = {crash.message, crash.site, crash.line, *crash.frames[:3]} - {""}
-        self.surprise = {key: rarity.surprise(key) for key in (crash.message, crash.site, crash.line, *crash.terms)}
+        keys = crash.message, crash.site, crash.file, crash.line, *crash.terms
+        self.surprise = {key: rarity.surprise(key) for key in keys}
         weights = enumerate(rarity.weights(crash.frames).items())
         self._frames = {frame: (depth, weight, rarity.surprise(frame)) for depth, (frame, weight) in weights}
         self._total = sum(weight * NEARNESS[depth] for depth, weight, _ in self._frames.values())
@@ -139,9 +140,9 @@ class Probe:
 
 def traces(probe: CrashProbe, other: Print, prose: float) -> tuple[float, ...]:
     """The measures from `frames` to `symptom`. What one side lacks counts neither for nor against."""
-    own, surprise = probe.crash, probe.surprise
+    own, surprise, place = probe.crash, probe.surprise, probe.crash.place_beside(other)
     frames, rare_frame = probe.align(other.frames)
-    depth = min(len(own.frames), len(other.frames), FULL_DEPTH) / FULL_DEPTH
+    depth = min(own.common_depth(other), FULL_DEPTH) / FULL_DEPTH
     worded, terms = bool(own.terms and other.terms), probe.terms.cosine(other.terms)
     rare_terms = probe.rarest_terms(other.terms) if terms else 0.0
     same_message = bool(own.message) and own.message == other.message
@@ -154,7 +155,7 @@ def traces(probe: CrashProbe, other: Print, prose: float) -> tuple[float, ...]:
         frames * (1 - prose),
         1 - prose if own.site and own.site == other.site else 0.0,
         rare_frame,
-        surprise[own.site] ** 2 if own.site == other.site else 0.0,
+        surprise[place] ** 2 if place == other.place_beside(own) else 0.0,
         surprise[own.line] if own.line == other.line else 0.0,
         terms,
         1.0 if worded and own.terms == other.terms else 0.0,

@@ -181,6 +181,14 @@ def test_a_message_without_frames_finds_its_whole_trace():
     assert shown(verdicts(busy_repository(60)[11], alone)[-1]) == [(13, "duplicate")]
 
 
+@pytest.mark.parametrize(("file", "expected"), [("cart", [(1, "duplicate")]), ("auth", [])])
+def test_a_panic_line_meets_a_backtrace_by_its_file(file, expected):
+    line = "thread 'main' panicked at src/{}.rs:41:9:\nno price for this item\n"
+    backtrace = "stack backtrace:\n   0: rust_begin_unwind\n   1: shop::cart::total\n   2: shop::main\n"
+    found = verdicts(issue(1, line.format("cart") + backtrace), issue(2, line.format(file), "Help", day=99))
+    assert shown(found[-1]) == expected
+
+
 def test_the_line_before_a_crash_tells_equal_traces_apart():
     crash = "error: internal compiler error: {}\nthread 'rustc' panicked at 'Box<Any>', src/errors/lib.rs:90:9\n"
     leads = ("no layout for this type", "unresolved label in loop", "no layout for this type")
