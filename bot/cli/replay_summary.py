@@ -62,7 +62,7 @@ def repeated_crashes(verdicts: Sequence[Verdict]) -> Iterator[str]:
 
 
 def place(crash: Crash) -> Iterator[str]:
-    if crash.culprit and (name := crash.culprit.function or crash.culprit.file):
+    if name := crash.site:
         yield f"in {name}" if len(name) < WIDTH - 12 else f"in ...{name[15 - WIDTH :]}"
 
 

@@ -12,7 +12,6 @@ UNSUPPORTED_AT_MOST = 0.5
 TELLING_DEPTH = 3
 DISTINCTIVE_DEPTH = 6
 TELLING_TERMS = 3
-RARE = 0.5
 HISTORY_FROM = 50
 """With fewer reports than this, a repository cannot say what is rare."""
 COPIED = 0.9
@@ -22,6 +21,12 @@ COPIED = 0.9
 SHARED_BY_A_REPEAT = 0.7
 SAME_BUT_FOR_A_NAME = 0.5
 AGREEING = 0.4
+# How well two stacks must align, from 0 to 1.
+MOST_OF_THE_FRAMES = 0.7
+SOME_FRAMES = 0.2
+# As `Rarity.surprise` has it: in about one report of twenty, and one of seven.
+RARE = 0.5
+UNCOMMON = 0.315
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,17 +75,20 @@ def is_distinctive(pair: Pair, depth: int) -> bool:
 
 
 def is_supported(pair: Pair) -> bool:
-    """The traces themselves must agree: a rare message, or one place and no quarrel between the messages.
+    """The traces themselves must agree: in one place, or by a rare message that their stacks do not contradict.
 
     Shared prose, a stock message and framework frames are what two unrelated reports have in common too.
     """
-    likeness = pair.likeness
-    messages_agree = likeness.terms > AGREEING
-    rare_message = likeness.rare_message > RARE**2 or (messages_agree and likeness.rare_terms > RARE)
-    one_place = fails_in(pair.own, pair.other) or fails_in(pair.other, pair.own)
-    if pair.own.terms and pair.other.terms:
-        return rare_message or (one_place and (messages_agree or likeness.frames > 0.7))
-    return one_place and (likeness.frames > 0.2 or likeness.rare_site > 0.1)
+    own, other, likeness = pair.own, pair.other, pair.likeness
+    one_place = fails_in(own, other) or fails_in(other, own)
+    if not (own.terms and other.terms):
+        return one_place and (likeness.frames > SOME_FRAMES or likeness.rare_site > UNCOMMON**2)
+    agree = likeness.terms > AGREEING
+    if one_place and (agree or likeness.frames > MOST_OF_THE_FRAMES):
+        return True
+    apart = own.site and other.site and own.common_depth(other) >= TELLING_DEPTH and not one_place
+    rare = likeness.rare_message > RARE**2 or (agree and likeness.rare_terms > RARE)
+    return rare and not (apart and likeness.frames <= MOST_OF_THE_FRAMES)
 
 
 def fails_in(crash: Print, other: Print) -> bool:

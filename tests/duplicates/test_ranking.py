@@ -175,6 +175,15 @@ def test_over_a_long_history_a_short_stock_trace_needs_the_words_to_agree():
     assert shown(verdicts(first, *busy_repository(60), copied)[-1]) == [(1, "duplicate")]
 
 
+def test_a_stock_message_that_is_rare_here_does_not_join_two_places():
+    others = [past for past in busy_repository(90) if NIL not in past.thread.body]
+    first, second = (
+        issue(n, f"Nil map.\n{panic(*crash[:4])}", "Nil", day=99) for n, crash in ((98, CART), (99, LOGIN))
+    )
+    verdict = verdicts(*others, first, second)[-1]
+    assert (verdict.suggestions[0].original.number, shown(verdict)) == (98, [])
+
+
 def test_a_message_without_frames_finds_its_whole_trace():
     alone = issue(100, "panic: abb is not ready\n", "Help")
     assert verdicts(*busy_repository(60), alone)[-1].suggestions[0].original.number == 13
