@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from bot.traces.language import Language, Trace
-from bot.traces.limits import MAX_TRACES
+from bot.traces.languages import hinted_in
+from bot.traces.limits import MAX_LINE_CHARS, MAX_LINES, MAX_TRACES
 
 # The first lines of a trace are checked for a prefix too, in case its reader took one for part of a name.
 HEAD_LINES = 3
@@ -61,6 +62,11 @@ class Reading:
 def claims_of(language: Language, lines: Sequence[str]) -> Iterator[Claim]:
     for trace in islice(language.read(lines), MAX_TRACES):
         yield Claim(language, trace, sum(len(stack.frames) for stack in trace.stacks))
+
+
+def has_frames(text: str) -> bool:
+    lines = [line[:MAX_LINE_CHARS] for line in text.split("\n", MAX_LINES)[:MAX_LINES]]
+    return any(claim.frames for language in hinted_in(text) for claim in claims_of(language, lines))
 
 
 def _settled(claims: list[Claim]) -> list[Claim]:

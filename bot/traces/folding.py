@@ -40,9 +40,10 @@ def fold(groups: Sequence[Sequence[Crash]]) -> list[tuple[Crash, tuple[int, ...]
     return [_merged(cluster) for cluster in clusters]
 
 
-def _fullness(crash: Crash) -> tuple[bool, bool, bool, int, int]:
+def _fullness(crash: Crash) -> tuple[bool, bool, bool, int, bool, int]:
     named = bool(crash.culprit and crash.culprit.function)
-    return not crash.cut_off and bool(crash.path), named, bool(crash.message), len(crash.path), len(crash.stacks)
+    whole = not crash.cut_off and bool(crash.path)
+    return whole, named, bool(crash.message), len(crash.path), bool(_frames(crash)), len(crash.stacks)
 
 
 def _merged(cluster: Sequence[_Form]) -> tuple[Crash, tuple[int, ...]]:

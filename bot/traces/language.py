@@ -46,5 +46,11 @@ class Language:
     """What the `modules` of the frame lists are matched against."""
     line_start: re.Pattern[str] | None = None
     """Where its lines start once their breaks were lost, if `anchor` does not find them all."""
+    upside_down: re.Pattern[str] | None = None
+    """Found only in a trace whose log was listed newest line first."""
+    unglue: Callable[[str], str] = str
+    """Puts back the line breaks that mail or a browser's console is known to drop without leaving a space."""
+    programs: tuple[str, ...] = ()
+    """Literal text that shows a whole program, which anyone can run to get the trace."""
     thin: Callable[[str], str] = str
     """Shortens a very long text by what need only be counted."""

@@ -50,6 +50,7 @@ class LanguageLists:
         self.generic_messages = Phrases(generic.get("messages"))
         self.generic_alone = Phrases(generic.get("alone"))
         self.follow_on = Phrases(data.get("follow_on"))
+        self.relays = Phrases(data.get("relays"))
         self.raising = NameSet(_flat(data.get("raising")))
         self._generic_frames = NameSet(_flat(generic.get("frames")))
         self._machinery = FrameSet(data.get("machinery"))

@@ -21,12 +21,18 @@ LINE_BREAK = re.compile(r"<br ?/?>\n?", re.I)
 ENTITY = re.compile(r"&(?:amp;)?(?:lt|gt|quot|amp|apos|nbsp|#\d{1,6}|#x[0-9a-fA-F]{1,5});")
 # testing.go:[178](https://github.com/o/r/runs/1#step:4:178)8     [<ipython-input-1>](https://localhost:8080/#)
 LINK = re.compile(r"\[([^\[\]\n]{1,400})\]\((?:https?|file|vscode[\w-]*):[^\s()]{0,600}\)")
+# [example.com/shop.Add(](http://example.com/shop.Add()     an editor linked what looked like an address
+SELF_LINK = re.compile(r"\[([^\s\[\]]{1,400}+)\]\(https?://\1/?\)")
+# 2024-06-25 15:16:18.162 CEST     Jun 25, 2024 @ 15:16:18.162     412     a log viewer's first column, copied as a line
+_STAMP = r"(?:\d{1,6}+|(?:[A-Z][a-z]{2} )?\d[\d ,./@T-]{0,24}+(?::\d\d){2}[\d.,:+-]{0,16}+ ?[A-Z]{0,5}+) ?(?=\n)"
+STAMP = re.compile(rf"\n{_STAMP}")
+STAMPED_LINES = re.compile(rf"\n{_STAMP}(?:\n\n?.*+\n\n?{_STAMP}){{2}}")
 # **panic: boom**
 BOLD_LINE = re.compile(r"^\*\*(?=[^*\s])(.{1,500}[^*\s])\*\*$", re.M)
 # main.(\*Cart).Add     goroutine 1 \[running\]:
 MARKDOWN_ESCAPE = re.compile(r"\\(?=[*\[\]])")
-# in `total'     Ruby and C close a backtick with a quote
-QUOTE_CLOSED = re.compile(r" `[^`']{1,200}+'")
+# in `total'     List`1.Add     Ruby and C close a backtick with a quote, and .NET never does
+NOT_MARKUP = re.compile(r" `[^`']{1,200}+'|`(?<=\w`)\d")
 # ```go, ~~~, and Jira's {code:java} and {noformat}
 FENCES = (
     ("```", re.compile(r"````*+(?:[ \t]?[\w+#-]{1,20}(?=[ \t]*+$))?", re.M)),
@@ -69,13 +75,19 @@ def without_markup(text: str) -> str:
     if "\\" in text and ("(\\*" in text or "\\]" in text):
         text = MARKDOWN_ESCAPE.sub("", text)
     if "](" in text:
-        text = LINK.sub(r"\1", text)
+        text = LINK.sub(r"\1", SELF_LINK.sub(r"\1", text))
     if ">" in text and (text.startswith(">") or QUOTED_LINE.search(text)):
         text = QUOTATION.sub(_unquoted, text)
     for mark, fence in FENCES:
         if mark[0] in text and mark in text:
             text = fence.sub(_for_fence, text)
     return text
+
+
+def without_stamps(text: str) -> str:
+    """Drops the times or line numbers that stand on every other line."""
+    padded = f"\n{text}\n"
+    return STAMP.sub("", padded)[1:-1] if STAMPED_LINES.search(padded) else text
 
 
 def _unquoted(quotation: re.Match[str]) -> str:
@@ -106,7 +118,7 @@ def without_backticks(lines: list[str]) -> list[str]:
         if "`" not in line:
             continue
         text = line.strip()
-        unpaired = (text.count("`") - len(QUOTE_CLOSED.findall(text))) % 2
+        unpaired = (text.count("`") - len(NOT_MARKUP.findall(text))) % 2
         if text[0] == "`" == text[-1] and not unpaired and not text[1:].partition("`")[2].startswith((" ", ",")):
             lines[index] = text.strip("`") if text.startswith("``") else text[1:-1]
         elif text[0] == "`" and unpaired:

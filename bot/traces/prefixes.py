@@ -18,8 +18,8 @@ WORD = rf"[^\s{DELIMITERS}]++"
 TOKEN = re.compile(rf"{WORD}|\S")
 ALPHANUMERIC = re.compile(r"\w")
 DIGIT = re.compile(r"\d")
-# 12:30:05     [stderr]     web-1 |     E/AndroidRuntime( 412):     npm ERR!
-LOG_LIKE = re.compile(r"\d:\d\d|^\W*\[[^\]]*\]\W*$|\]:?$|[|│┃║]$|\d\):$|ERR!$|^remote:$")
+# 12:30:05     [stderr]     web-1 |     E/AndroidRuntime( 412):     npm ERR!     #12 3.410
+LOG_LIKE = re.compile(r"\d:\d\d|^\W*\[[^\]]*\]\W*$|\]:?$|[|│┃║]$|\d\):$|ERR!$|^remote:$|^#\d+ \d+\.\d+$")
 # 2024-05-21T10:37:30.154+08:00     [1,234]     a line's number at its start
 MOMENT = re.compile(r"\d+(?:[-:/.,T+]\d+)+|^\s*\d+\s")
 # The right edge of a box or a table row.

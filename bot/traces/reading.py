@@ -25,7 +25,9 @@ def find_crashes(text: str, lists: FrameLists, title: str = "") -> list[Crash]:
         return []
     reading = Unwrapper(languages).best(lines)
     crashes = _without_follow_ons(_printings(reading.claims, reading.lines, lists), lists)
-    crashes = _with_headlines(crashes, title, lists)
+    if len({crash.language for crash in crashes}) > 1:
+        crashes = [crash for crash in crashes if not _only_relays(crash, crashes, lists)] or crashes
+    crashes = [_given_program(crash, text) for crash in _with_headlines(crashes, title, lists)]
     return crashes if len(crashes) < 2 else [crash for crash, _ in fold([crashes])][:MAX_CRASHES]
 
 
@@ -63,6 +65,22 @@ def _without_follow_ons(crashes: Sequence[Crash], lists: FrameLists) -> list[Cra
         if not (has_cause and lists.of(crash.language).follow_on.found_in(f"{crash.type}: {crash.message}")):
             kept.append(crash)
     return kept
+
+
+def _only_relays(crash: Crash, crashes: Sequence[Crash], lists: FrameLists) -> bool:
+    """Whether it passes on a failure in another language: as a bridge's exception, or by repeating its message."""
+    sources = [other for other in crashes if other.language != crash.language and other.path and other.type]
+    if lists.of(crash.language).relays.found_in(f"{crash.type}: {crash.message}"):
+        return bool(sources)
+    said = (stack.message for other in sources for stack in other.stacks if stack.message)
+    return not crash.path and any((crash.message or "").endswith(message) for message in said)
+
+
+def _given_program(crash: Crash, text: str) -> Crash:
+    """Nothing is missing from a report that gives a program to run."""
+    if crash.cut_off and any(map(text.__contains__, language_named(crash.language).programs)):
+        return replace(crash, cut_off=False)
+    return crash
 
 
 def _with_headlines(crashes: list[Crash], title: str, lists: FrameLists) -> list[Crash]:

@@ -13,6 +13,14 @@ MIN_COLLAPSED_CHARS = 100
 MAX_COLLAPSED_CHARS = 32 * 1024
 MAX_BREAKS = 1_000
 
+# A frame or headline that was broken at a space: after its `at` or `:in`, or before its bracketed place.
+BROKEN_AT_SPACE = re.compile(
+    r"\n(?:(?<=\bat\n)(?=[\w$.<>`]{9,300}+\(|[^\s:]{1,300}+:\d)|(?<=:in\n)[`']|\([^\s:]{1,300}+:[\d:]++\))"
+)
+MAX_WIDTH = 160
+# main.main()     cart.go:12 +0x1d     ~[shop.jar]     how a trace's lines end
+FINISHED = re.compile(r"(?:[)\]>:']|[: ]\d++|0x[0-9a-f]++)$")
+
 # #0 #1 #2     the frames of a debugger, a sanitizer or PHP
 NUMBERED = re.compile(r"(?<!\S)#\d{1,3} +(?=\S)")
 # The indentation that is left where a line break was, and the lines that come between frames.
@@ -25,29 +33,36 @@ HEADLINE = re.compile(
 
 def rejoined(lines: Sequence[str], languages: Sequence[Language]) -> list[str] | None:
     """Joins each line that fills its paragraph's width to the next. None if nothing looks wrapped."""
+    lengths = list(map(len, lines))
+    widest = max(lengths, default=0)
+    likely = COMMON_WIDTHS | {widest} if lengths.count(widest) > 1 else COMMON_WIDTHS
     result: list[str] = []
     for has_text, group in groupby(lines, bool):
         paragraph = list(group)
-        width = _wrap_width(paragraph, languages) if has_text and len(paragraph) > 1 else None
+        width = _wrap_width(paragraph, likely, languages) if has_text and len(paragraph) > 1 else None
         result += _joined(paragraph, width) if width else paragraph
     return result if len(result) < len(lines) else None
 
 
-def _wrap_width(paragraph: Sequence[str], languages: Sequence[Language]) -> int | None:
+def _wrap_width(paragraph: Sequence[str], likely: frozenset[int], languages: Sequence[Language]) -> int | None:
     lengths = list(map(len, paragraph))
     width = max(lengths)
-    if width < MIN_WIDTH or (lengths.count(width) == 1 and width not in COMMON_WIDTHS):
+    if width < MIN_WIDTH or (lengths.count(width) == 1 and width not in likely):
         return None
     full = [index for index, length in enumerate(lengths[:-1]) if length == width][:20]
     if len(full) == 1 and not paragraph[full[0] + 1].lstrip()[:1].isalnum():  # Too likely to be chance.
         return None
-    continued = sum(_continues(paragraph[index + 1], languages) for index in full)
+    continued = sum(_continues(paragraph[index], paragraph[index + 1], languages) for index in full)
     return width if 2 * continued > len(full) else None
 
 
-def _continues(line: str, languages: Sequence[Language]) -> bool:
-    text = line.lstrip()
-    return not line.startswith(("  ", "\t")) and not any(language.anchor.match(text) for language in languages)
+def _continues(last: str, line: str, languages: Sequence[Language]) -> bool:
+    """The rest of a path looks like a frame by itself, but no frame's line stops where this one's first part did."""
+    return not _opens(line, languages if FINISHED.search(last[-20:]) else ())
+
+
+def _opens(line: str, languages: Sequence[Language]) -> bool:
+    return line.startswith(("  ", "\t")) or any(language.anchor.match(line.lstrip()) for language in languages)
 
 
 def _joined(paragraph: Sequence[str], width: int) -> Iterator[str]:
@@ -62,6 +77,28 @@ def _joined(paragraph: Sequence[str], width: int) -> Iterator[str]:
             parts = []
         parts.append(line)
     yield "".join(parts)
+
+
+def reflowed(lines: Sequence[str], languages: Sequence[Language]) -> list[str] | None:
+    """Undoes a mailer's wrapping at spaces: a line goes on if the next word would not have fitted on it."""
+    if not BROKEN_AT_SPACE.search("\n".join(lines)):
+        return None
+    width = max((len(line) for line in lines if " " in line.strip() and len(line) <= MAX_WIDTH), default=0)
+    rows: list[list[str]] = []
+    for last, line in pairwise(["", *lines]):
+        is_full = last and line and len(last) + len(line.partition(" ")[0]) >= width
+        if is_full and (last.endswith(" at") or last == "at" or not (line == "at" or _opens(line, languages))):
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    return list(map(" ".join, rows)) if len(rows) < len(lines) else None
+
+
+def upright(lines: Sequence[str], languages: Sequence[Language]) -> Sequence[str] | None:
+    """The lines in the order printed, if a log viewer listed the newest first."""
+    text = "\n".join(lines)
+    signs = (language.upside_down for language in languages)
+    return lines[::-1] if any(sign and sign.search(text) for sign in signs) else None
 
 
 def split_apart(lines: Sequence[str], unread: Sequence[int], languages: Sequence[Language]) -> list[str] | None:

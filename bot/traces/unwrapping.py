@@ -8,9 +8,9 @@ from bot.traces.excerpt import excerpt
 from bot.traces.language import Language
 from bot.traces.languages import hinted_in
 from bot.traces.limits import MAX_LINE_CHARS, MAX_LINES
-from bot.traces.markup import without_backticks, without_markup
+from bot.traces.markup import without_backticks, without_markup, without_stamps
 from bot.traces.prefixes import Stripped, untangled, without_prefixes
-from bot.traces.repairs import rejoined, split_apart
+from bot.traces.repairs import reflowed, rejoined, split_apart, upright
 from bot.traces.sampling import before_anchors, shared_starts
 
 # A container's prefix may stand before a logger's.
@@ -27,7 +27,9 @@ def plain_lines(text: str) -> tuple[list[str], list[Language]]:
     text = without_escapes(without_markup(excerpt(text)))
     if not (languages := hinted_in(text)):
         return [], []
-    lines = text.split("\n", MAX_LINES)[:MAX_LINES]
+    for language in languages:
+        text = language.unglue(text)
+    lines = without_stamps(text).split("\n", MAX_LINES)[:MAX_LINES]
     return without_backticks(lines) if "`" in text else lines, languages
 
 
@@ -55,6 +57,11 @@ class Unwrapper:
         yield (best := self._unprefixed(best))
         if self._can_guess and (joined := rejoined(lines, self._languages)):
             yield (best := _better(best, self._unprefixed(self._read(joined))))
+        if self._can_guess and (joined := reflowed(best.lines, self._languages)):
+            yield (best := _better(best, self._read(joined)))
+        if self._can_guess and not all(claim.has_headline for claim in best.claims):
+            turned = upright(best.lines, self._languages)
+            yield (best := _better(best, self._read(turned)) if turned else best)
         # A line that was too long to read whole is still whole among the originals.
         source = lines if max(map(len, lines), default=0) > MAX_LINE_CHARS else best.lines
         unread = range(len(source)) if source is not best.lines else best.unexplained()

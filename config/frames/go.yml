@@ -5,7 +5,7 @@ machinery:
     # The runtime raises every panic and starts every goroutine.
     - ["^runtime", "^runtime/debug", "^runtime/internal/*", "^internal/runtime/*", "^runtime/cgo"]
     # Loggers and error wrappers take the stack, or panic, on their caller's behalf.
-    - ["^log", "^log/slog", "go.uber.org/zap", "go.uber.org/zap/zapcore", "go-logr/*", "k8s.io/klog", "rs/zerolog"]
+    - ["^log", "^log/slog", "go.uber.org/zap", "go.uber.org/zap/zapcore", "go-logr/*", "klog/v2/internal/*", "rs/zerolog"]
     - ["pkg/errors", "go-errors/errors", "cockroachdb/errors*", "golang.org/x/xerrors", "getsentry/sentry-go"]
     # Kubernetes' HandleCrash and HandleError.
     - "k8s.io/apimachinery/pkg/util/runtime"
@@ -23,6 +23,8 @@ machinery:
     - ["logrus.(*Entry).log", "logrus.(*Entry).Log*", "logrus.Entry.log", "logrus.(*Logger).Log*"]
     - ["logrus.*Panic*", "logrus.*Fatal*", "glog.*Fatal*", "glog.stacks", "glog.(*loggingT).output"]
     - ["glog.(*loggingT).print*", "controller-runtime/pkg/log.*"]
+    - ["k8s.io/klog*.Fatal*", "k8s.io/klog*.Exit*", "k8s.io/klog*.Error*", "k8s.io/klog*.Warning*", "k8s.io/klog*.Info*"]
+    - ["k8s.io/klog*.stacks", "k8s.io/klog*.(*loggingT).*", "k8s.io/klog*.(*klogger).*", "k8s.io/klog*.Verbose.*"]
     # Recovery handlers, for a paste that ends before the panic frame under them.
     - ["^net/http.(*conn).serve.func1", "gin.CustomRecoveryWithWriter.func1.1", "gin.RecoveryWithWriter.func1.1"]
     # These recover and panic again; before Go 1.6 no panic frame was printed under them.

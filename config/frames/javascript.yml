@@ -40,6 +40,10 @@ generic:
     # A bridge to another runtime failed, and that runtime said why.
     - "Java Exception occurred"
 
+relays:
+  # A bridge throws this for a failure on a JVM, whose own trace says where.
+  - "Java Exception occurred"
+
 raising:
   # The machinery above only passes a failure on, so a stack of nothing else does not name a crash.
   - "^*"

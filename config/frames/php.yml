@@ -4,6 +4,8 @@ machinery:
   functions:
     # Handlers that turn a warning into an exception.
     - ["HandleExceptions->*", "ErrorHandler::handle*", "ErrorHandler->handle*", "^trigger_error"]
+    # An exception that a shutdown handler builds for a fatal error.
+    - "*Exception->__construct"
     # These only pass a call on.
     - ["^call_user_func", "^call_user_func_array"]
     # Assertions fail for the test that called them.

@@ -38,6 +38,10 @@ generic:
     - ["FileNotFoundError", "PermissionError", "UnicodeDecodeError", "UnicodeEncodeError", "Segmentation fault"]
     - ["values to unpack", "Expecting value"]
 
+relays:
+  # A bridge raises these for a failure in Rust or on a JVM, whose own trace says where.
+  - ["PanicException", "Py4JJavaError"]
+
 raising:
   # The machinery above only passes a failure on, so a stack of nothing else does not name a crash.
   - "^*"

@@ -9,6 +9,8 @@ rules:
       - language: javascript
         message: digital envelope routines::unsupported
         frame: &webpack {file: webpack/lib/util/createHash.js}
+      # As pretty-error abbreviates it.
+      - {language: javascript, message: "digital envelope routines::unsupported", frame: {file: "[webpack]/lib/util/createHash.js"}}
       - {language: javascript, message: {regex: '^$'}, stack: ['*Hash', createHash, *webpack]}
     reply: >-
       Upgrade to a current webpack 5; early 5.x releases fail too. Until then, set

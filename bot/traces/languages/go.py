@@ -17,8 +17,8 @@ MAX_MESSAGE_LINES = 12
 
 # runtime: goroutine stack exceeds 1000000000-byte limit     unexpected fault address 0x0
 LEAD = re.compile(r"runtime: |unexpected fault address|runtime/cgo: |.*Assertion .* failed|\w+\(\): \w+ ")
-# panic: ...     panic: func(v any) {     prose and source code that start as a headline does
-PLACEHOLDER = re.compile(r"\.\.\.|…|<|.*[{;]$")
+# panic: ...     panic: func(v any) {     panic: %v", r)     prose and source code that start as a headline does
+PLACEHOLDER = re.compile(r"\.\.\.|…|<|.*(?:[{;]$|%[+#]?[svwq](?:\\n)?\")")
 STOCK_LEADS = ("unexpected fault address", "runtime: goroutine stack exceeds", "runtime: sp=")
 # 0xc000010000, 0x3, ...)     fp=0xc0 sp=0xc0     the end of a frame's line, where mail or a tracker wrapped it
 WRAPPED_TAIL = re.compile(r"(?:\{*0x[0-9a-f]++[?}]*+[,)]|\.\.\.\)|[fs]p=0x|pc=0x|\+0x)[0-9a-fx{}?_,. =sp)]*+$")
@@ -39,6 +39,8 @@ ANCHOR = re.compile(
 LINE_START = re.compile(
     r"(?<!\S)(?<!created by )(?<!\[signal )(?<!from )(?<! a )"
     r"(?:goroutine \d+ (?:gp=|\[)|(?:panic|fatal error): |\[signal |created by "
+    r"|(?<=running\]: )\S|WARNING: DATA RACE|(?<!Previous )(?:Previous )?(?:[Rr]ead|[Ww]rite) at 0x|Goroutine \d+ \("
+    r"|[\w/%~-]++\.[^\s:]{1,300}+(?=\s++/\S{1,300}?\.go:\d++(?! \(0x))"
     r"|exit status |\S++(?<=\d)(?= \+0x)|\S{1,300}?\.(?:go|s):\d+(?= |$)"
     r"|(?:panic|[\w/%~-]++\.\S{1,300}?)\((?:\{*0x|\.\.\.\)|\)(?=\s++\S+\.(?:go|s):)))"
 )
@@ -131,7 +133,7 @@ class _Reader:
     def _is_certain(self, headline: Headline, start: int, end: int) -> bool:
         """With no stack under it, a headline must be Go's beyond doubt, and printed rather than talked about."""
         line = self.lines[start]
-        if headline.logged:
+        if headline.logged and not any(other.startswith("[signal ") for other in self.lines[start + 1 : end]):
             return ("Observed a panic" in line or "panic serving" in line) and entry_headline(line) is not None
         if any(
             other.startswith(("[signal ", "PC=", "panic PC=")) or "[recovered" in other
@@ -163,7 +165,8 @@ class _Reader:
         if recovery_depth(block.frames) > 1 and (reason := recovered_headline(line)):
             return index - 1, reason
         printed_by_runtime = block.state is not None and not any("debug." in name for name in block.functions[:1])
-        if not printed_by_runtime and (entry := entry_headline(line)):
+        is_its_field = '=""' in line or '":""' in line  # Opening the entry left the field empty.
+        if (is_its_field or not printed_by_runtime) and (entry := entry_headline(line)):
             return index - 1, entry
         bare = block.state is None and "(" not in self.lines[index].replace(".(", "") and block.frames[0].function
         if bare and not line.endswith(":") and not CHATTER.match(line) and self._touches(index - 1):
@@ -246,5 +249,8 @@ LANGUAGE = Language(
     advice=ADVICE,
     module_of=go_frames.package_of,
     line_start=LINE_START,
+    upside_down=re.compile(r"\)\n\s*+goroutine \d++ [^\n\[]{0,60}+\[running\]:\s*+(?:\[signal |panic: |fatal error: )"),
+    unglue=go_frames.unglue,
+    programs=("func main()", "play.golang.org/p/", "go.dev/play/p/"),
     thin=thin,
 )

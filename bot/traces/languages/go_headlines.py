@@ -9,8 +9,8 @@ from bot.traces.entries import fields
 RUNTIME = re.compile(r"(panic|fatal error|throw): +(.*)")
 # panic: boom [recovered, repanicked]
 RECOVERED = re.compile(r" *\[recovered(?:, \w+)?\]$")
-# SIGSEGV: segmentation violation     Exception 0xc0000005 0x0 0x8 0x7ff8
-SIGNAL = re.compile(r"(SIG[A-Z]{3,6}): ([a-z][a-z /-]{2,40})$|(Exception) (0x[0-9a-f]{8})\b")
+# SIGSEGV: segmentation violation     ^\SIGQUIT: quit     Exception 0xc0000005 0x0 0x8 0x7ff8
+SIGNAL = re.compile(r"(?:\^\\)?(SIG[A-Z]{3,6}): ([a-z][a-z /-]{2,40})$|(Exception) (0x[0-9a-f]{8})\b")
 # http: panic serving 10.0.0.1:5044: boom     Observed a panic in reconciler: boom     [Recovery] panic recovered:
 LOGGED = re.compile(
     r"(?:http2?: panic serving \S+:|Observed a panic(?: in \w+)?:|panic'd on [A-Z]+ \S+:|\[PANIC RECOVER\]"
@@ -55,6 +55,8 @@ def headline_in(line: str) -> Headline | None:
         return Headline(match[1] or match[3], match[2] or match[4])
     if line.startswith("error: unexpected signal"):  # The first word was lost in copying.
         return Headline("fatal error", line.removeprefix("error: "))
+    if "fatal error: " in line and not COMPILER.search(line) and not fields(line):  # After a prompt or a few words.
+        return Headline("fatal error", _value(line.partition("fatal error: ")[2]), logged=True)
     return _logged_panic(line) if "anic" in line or "ANIC" in line else None
 
 

@@ -181,9 +181,10 @@ def stable_name(frame: Frame) -> str:
 
 LANGUAGE = Language(
     name="php",
-    hints=(".php", "{main}"),
+    hints=(".php", "{main}", "[internal function]"),
     anchor=re.compile(
-        r"#\d++ (?:\{main\}|\[internal function\]|(?:[A-Z]:|/|phar:|\w++/)[^()]{1,400}+\(\d++\): )|Stack trace:(?!\S)"
+        r"#\d++ (?:\{main\}|\[internal function\]|"
+        r"(?:[A-Z]:|phar:|[^\s(/\\]{0,60}+[/\\])[^()]{1,400}+\(\d++\): )|Stack trace:(?!\S)"
         r"|\[stacktrace\]|\[previous exception\]|Next [\w\\]{1,200}+: "
         r"|PHP (?:Fatal error:|Stack trace:| *+\d++\. )"
     ),

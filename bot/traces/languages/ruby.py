@@ -29,6 +29,10 @@ CALL = re.compile(
 )
 # line 4 of [PROJECT_ROOT]/app/cart.rb: total, from Honeybadger
 REPORTED_CALL = re.compile(r"line (\d{1,9}) of (\S{1,300}+(?<=rb:)) (.{1,200})")
+# [PROJECT_ROOT]/app/cart.rb:4→ total, from Errbit
+ARROW = re.compile(r"(?<=\d)→ (.{1,200})")
+# A KeyError occurred in carts#show:, above the message in exception_notification's mail
+OCCURRED = re.compile(r"An? ([A-Z][\w:]{1,200}+) occurred (?:in|while) ")
 _CLASS = r"[A-Z]\w*+(?:::[A-Z]\w*+)*+"
 # no cart (Shop::Missing)
 CLASS_LAST = re.compile(rf"\(({_CLASS})\)$")
@@ -99,11 +103,10 @@ def _parts(lines: Sequence[str]) -> list[tuple[Part, bool]]:
             parts.append((Part(index, index), False))
             counting = False
         part = parts[-1][0]
-        part.frames.append(frame)
         part.end, counting = index + 1, counting or bool(match["countdown"])
+        part.frames.insert(0 if counting else len(part.frames), frame)
         if match["said"] is not None:
             _report(lines, part, index, match["said"])
-            part.frames[:] = part.frames[::-1]
             parts[-1], counting = (part, True), False
     return parts
 
@@ -111,8 +114,10 @@ def _parts(lines: Sequence[str]) -> list[tuple[Part, bool]]:
 def _calls(lines: Sequence[str]) -> Iterator[tuple[int, re.Match[str]]]:
     for index in lines_with(lines, ":in ", "rb:"):
         text = trim(lines[index])
+        text = ARROW.sub(r":in '\1'", text) if "→" in text else text
         reported = REPORTED_CALL.match(text)
         match = CALL.match(f"{reported[2]}{reported[1]}:in '{reported[3]}'" if reported else text)
+        match = match or _after_words(text)
         if match and (match["name"] or match["file"].endswith(".rb")):
             said = match["said"]
             if (
@@ -122,6 +127,13 @@ def _calls(lines: Sequence[str]) -> Iterator[tuple[int, re.Match[str]]]:
                 or (match["name"] and "warning:" not in said)
             ):
                 yield index, match
+
+
+def _after_words(text: str) -> re.Match[str] | None:
+    """A report's first line is unmistakable, so it may follow a prompt or a few words."""
+    place = text.find(".rb:") if CLASS_LAST.search(text) else -1
+    match = CALL.match(text, text.rfind(" ", 0, place) + 1) if place > 0 else None
+    return match if match and match["name"] and match["said"] else None
 
 
 def _report(lines: Sequence[str], part: Part, index: int, said: str) -> None:
@@ -155,6 +167,8 @@ def _name(lines: Sequence[str], part: Part, floor: int) -> None:
 
 
 def _headline(text: str) -> tuple[str, str] | None:
+    if occurred := OCCURRED.match(text):
+        return occurred[1], ""
     if (named := CLASS_LAST.search(text)) and ERROR_CLASS.search(named[1]):
         return named[1], text[: named.start()].strip()
     for match in (CLASS_FIRST.match(text, start.start()) for start in CLASS_START.finditer(text, 0, 200)):
@@ -189,6 +203,9 @@ LANGUAGE = Language(
     name="ruby",
     hints=(":in `", ":in '", ".rb:", "NameError", "NoMethodError", "LoadError"),
     anchor=re.compile(r"(?<!\S)(?:\d++: from |from )?[^\s:]{1,300}+:\d++:in [`']"),
+    line_start=re.compile(
+        r"(?<!\S)(?<!from )(?<!# )(?:\d++: from |from |# )?(?:<internal:)?[^\s:]{1,300}+:\d++:in [`']"
+    ),
     read=read,
     stable_name=stable_name,
     versions=versions,

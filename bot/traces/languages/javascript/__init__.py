@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bot.traces.language import Language, Trace
-from bot.traces.languages.javascript.frames import frame_in, is_script, stable_name, versions
+from bot.traces.languages.javascript.frames import frame_in, is_script, stable_name, unglue, versions
 from bot.traces.languages.reading import (
+    LONGEST_LINE,
     Part,
     above,
+    below,
     between,
     lines_with,
     message_from,
@@ -45,6 +47,10 @@ THROWN_AT = re.compile(r"(\S.{0,380}\.[cm]?[jt]sx?):(\d{1,9})")
 EXPECTATION = re.compile(r"expect\([\w.]{1,40}+(?:\(\))?\)\.\w")
 # > 11 |   cart.total, the source that test runners print under a message
 EXCERPT = re.compile(r"\n(?:> )?\d++ ?\|")
+# at total (cart.js:4:12)    at main (shop.js:9:1), where a terminal lost a break
+GLUED_FRAME = re.compile(r"  (?=at )")
+# - cart.js:4 Cart.total
+LISTED = re.compile(r"- \S{1,200}+(?<=\d)(?: (.{1,200}))?")
 MESSAGE_LINES = 40
 STRAY_LINES = 2
 
@@ -79,9 +85,19 @@ def _chains(lines: Sequence[str]) -> list[tuple[list[Part], list[Part]]]:
 
 
 def _frames(lines: Sequence[str]) -> Iterator[tuple[int, Frame]]:
-    for index in lines_with(lines, "at ", "@", "://", ".js:", "❯ "):
-        if frame := frame_in(lines[index].strip()):
-            yield index, frame
+    for index in lines_with(lines, "at ", "@", "://", ".js:", "❯ ", "  - ", 'js", line '):
+        text = lines[index].strip()
+        for piece in GLUED_FRAME.split(text[:LONGEST_LINE]) if text.startswith("at ") and "  at " in text else (text,):
+            if frame := frame_in(piece.strip()) or (text.startswith("- ") and _listed(lines, index, text)) or None:
+                yield index, frame
+
+
+def _listed(lines: Sequence[str], index: int, text: str) -> Frame | None:
+    """pretty-error, which Gatsby and Quasar use, lists a function and puts its whole path underneath."""
+    item = LISTED.fullmatch(text)
+    for _, place in below(lines, index, 1) if item else ():
+        return frame_in(f"at {item[1]} ({place})" if item and item[1] else f"at {place}")
+    return None
 
 
 def _divides(text: str) -> bool:
@@ -125,11 +141,11 @@ def _apply(lines: Sequence[str], part: Part, index: int, match: re.Match[str], f
     message = message_from(match["message"], lines, index, part.start)
     part.message, part.start = EXCERPT.split(message or "", 1)[0] or None, index
     if part.type == "SyntaxError":
-        _add_unparsed_file(lines, part, floor)
+        _add_place_of_throw(lines, part, floor)
 
 
-def _add_unparsed_file(lines: Sequence[str], part: Part, floor: int) -> None:
-    """A file that does not parse has no frame, but Node names it above the error."""
+def _add_place_of_throw(lines: Sequence[str], part: Part, floor: int) -> None:
+    """Node names a place above the error, which is all there is for a file that does not parse or a cut-off paste."""
     earlier = list(above(lines, part.start, 3, floor))
     if len(earlier) == 3 and earlier[0][1].startswith("^") and (place := THROWN_AT.fullmatch(earlier[2][1])):
         part.frames.insert(0, Frame(None, place[1], int(place[2])))
@@ -142,6 +158,7 @@ def _headlines_alone(lines: Sequence[str]) -> Iterator[Trace]:
         start = max(text.find("Uncaught "), 0)
         if UNMISTAKABLE.match(text, start) and (match := HEADLINE.search(text, start)):
             part = Part(index, index + 1, match["type"] + (match["code"] or ""), match["message"])
+            _add_place_of_throw(lines, part, 0)
             yield trace_of([part], part)
 
 
@@ -154,6 +171,7 @@ LANGUAGE = Language(
         r"|\bat [^\s(]{1,200}+ \((?:native|<anonymous>)\)|"
         r"(?<!\S)(?:global code|[\w$./<*]{0,100}+)@(?:(?:https?|file|resource|[a-z]++-extension)://|\[native code)"
     ),
+    unglue=unglue,
     read=read,
     stable_name=stable_name,
     versions=versions,

@@ -23,6 +23,11 @@ AT_SIGN = re.compile(
 # total https://shop.example/cart.js:4, from Firefox's console; total (cart.js:4), from Safari's
 CONSOLE = re.compile(r"([\w$.<>/*]{1,200}+|\(anonymous function\)|Global Code) (?:([a-z-]++://\S++)|\((\S+:\d++)\))$")
 
+# File "https://shop.example/cart.js", line 4, in total, from Rollbar and Sentry
+REPORTED = re.compile(r'File "([^"]{1,380}+)", line (\d{1,9})(?:, col \d++)?, in (.{1,200})')
+# of nulltotal @ cart.js:4main @ shop.js:9, as Chrome's console used to copy
+GLUED = re.compile(r"(?:\.js:\d++|of null|of undefined|not a function|not defined)(?=[\w$.(][^@\n:]{0,100}+(?<= )@ )")
+
 # cart.870ee4f05c76.js, index-BxK3_a9Z.js, chunk-5JQ2XW7A.js, 4821-9f3ab2c1.js
 BUNDLE_HASH = re.compile(
     r"[.~_-](?:(?=[a-f]*+\d)[0-9a-f]{4,}+|(?![A-Z]?[a-z_-]++(?:\.|$))[\w-]{8})(?=\.|$)|^[0-9a-f]{8,}+|^\d++\b"
@@ -35,12 +40,18 @@ PACKAGE = re.compile(
 )
 
 
+def unglue(text: str) -> str:
+    return GLUED.sub("\\g<0>\n", text) if " @ " in text else text
+
+
 def frame_in(text: str) -> Frame | None:
     """The frame that a trimmed line is. Its file may be one that only its neighbours show to be a script."""
     if len(text) > 1000:
         return None
     if text.startswith("at "):
         return _v8(text[3:].rstrip(" {,'\";]`").lstrip() if not text.endswith("code]") else text[3:])
+    if text.startswith("File ") and (match := REPORTED.fullmatch(text)):
+        return _located(match[3].removeprefix("[anonymous]"), f"{match[1]}:{match[2]}", sure=True)
     if "@" in text and (match := AT_SIGN.match(text)) and "://" not in match[1]:
         return _located(match[1], match[2].partition(" line ")[0] if " > " in text else match[2], sure=True)
     if match := CONSOLE.match(text):

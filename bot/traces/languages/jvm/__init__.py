@@ -89,7 +89,9 @@ class Reader:
         if last.frames or last.shared or headline.link or not last.headline:
             return False
         reach = STRAY_LINES if last.headline.link or not last.headline.embedded else 0
-        return headline.embedded and between(self.lines, last.end, number, reach) is not None
+        gap = between(self.lines, last.end, number, STRAY_LINES)
+        runs_on = bool(gap and gap[-1].endswith(":") and all(map(str.strip, self.lines[last.end : number])))
+        return runs_on or (headline.embedded and gap is not None and len(gap) <= reach)
 
     def _add(self, number: int, frames: list[Frame]) -> None:
         if not self._continues(number):

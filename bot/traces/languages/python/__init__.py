@@ -117,6 +117,7 @@ LANGUAGE = Language(
     stable_name=stable_name,
     versions=versions,
     module_of=standard_module,
+    upside_down=re.compile(r'", line \d++, in \S++\n\s*+Traceback \(most recent call last\):(?!\s*+File)'),
     advice="Paste the whole traceback, from `Traceback (most recent call last):` down to the line that names the "
     "exception: Python prints the most useful part last. For a hard crash, run it with `python -X faulthandler`.",
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.traces.languages.python.frames import GUTTER, PYTEST_PLACE, boxed_frame_at, frame_at
+from bot.traces.languages.python.frames import GUTTER, PYTEST_PLACE, STANDARD, boxed_frame_at, frame_at
 from bot.traces.languages.python.headlines import exception_in
 from bot.traces.languages.reading import LONGEST_LINE, Part, above, below, between
 from bot.traces.model import Frame
@@ -21,6 +21,8 @@ MEMBER = re.compile(r"--- (?:\d++|\.\.\.) -{3}")
 PYTEST_ERROR = re.compile(r"E {1,40}+(\S.*)")
 # Platform: Linux, in the prose under a traceback that was cut off
 ONE_WORD = re.compile(r"[A-Z][a-z]++:")
+# total()  File "shop/cart.py", line 4, where a terminal lost the break before a frame
+GLUED_FRAME = re.compile(r'(?:(?<=[^\s:|\]\d])|(?<=last\):)) {2,4}+(?=File ")')
 DEFINITION = re.compile(r"(?:async )?def (\w++)\(")
 SOURCE_LINES = 24
 """How many lines of source and variables may follow a frame."""
@@ -62,6 +64,13 @@ class Reader:
         return self.chains[-1][-1] if self.chains and not self.chains[-1][-1].closed else None
 
     def _take(self, index: int, text: str) -> None:
+        if '  File "' in text and STANDARD.search(text, 1) and (self._open_part() or text.startswith("Traceback")):
+            for piece in GLUED_FRAME.split(text):
+                self._take_line(index, piece)
+        else:
+            self._take_line(index, text)
+
+    def _take_line(self, index: int, text: str) -> None:
         if self._take_marker(index, text):
             return
         part = self._open_part()

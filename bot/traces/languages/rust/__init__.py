@@ -23,7 +23,7 @@ CONSEQUENCE = re.compile(
     r"|^killed$|Some tests failed"
 )
 # Error: no cart, above the `Stack backtrace:` of an anyhow error
-ERROR = re.compile(r"(?P<type>[Ee]rror): (?P<message>.+)")
+ERROR = re.compile(r"(?P<type>[Ee]rror|ERROR): (?P<message>.+)")
 # fatal runtime error: out of memory
 FATAL_ERROR = re.compile(r"(?P<type>fatal runtime error|internal compiler error): (?!unexpected [fp])(?P<message>.+)")
 RUST_NAME = re.compile(r"::h[0-9a-f]{16}|^(?:std|core|alloc|tokio)::[a-z_]++::|rust_begin_unwind|\{\{closure\}\}")
@@ -117,7 +117,7 @@ def _error_above(lines: Sequence[str], start: int, floor: int) -> Part:
     """What a backtrace with no panic line is about: an error that `main` returned, or a fatal one."""
     returned = "Stack backtrace:" in lines[start]
     for index, text in above(lines, start, 12, floor):
-        if error := (ERROR.match(text) if returned else None) or FATAL_ERROR.search(text):
+        if error := (ERROR.match(text) if returned or text.startswith("ERROR") else None) or FATAL_ERROR.search(text):
             return Part(index, start, error["type"].lower(), error["message"])
     return Part(start, start)
 
@@ -158,6 +158,7 @@ LANGUAGE = Language(
         r"|note: (?:run with `RUST_BACKTRACE|Some details are omitted)"
         r"|(?<![\w:.])\d{1,3}: {1,16}+(?:0x[0-9a-f]++ - |<?[a-z_]\w*+::)|\bat [^\s:]{1,400}+(?<=\.rs):\d"
     ),
+    programs=("fn main(", "play.rust-lang.org/"),
     read=read,
     stable_name=stable_name,
     versions=versions,
