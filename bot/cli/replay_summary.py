@@ -62,7 +62,8 @@ def repeated_crashes(verdicts: Sequence[Verdict]) -> Iterator[str]:
 
 
 def place(crash: Crash) -> Iterator[str]:
-    if name := crash.site:
+    """The fuller name: some languages print a function without the file that tells it apart."""
+    if name := max((crash.culprit and crash.culprit.function) or "", crash.site or "", key=len):
         yield f"in {name}" if len(name) < WIDTH - 12 else f"in ...{name[15 - WIDTH :]}"
 
 

@@ -53,7 +53,7 @@ def test_the_summary_has_counts_known_bugs_and_repeated_crashes(tmp_path):
         "",
         "Most repeated crashes",
         "      2 panic: runtime error: invalid memory address or nil pointer dereference",
-        "        in example.com/shop/cart.Basket.Total",
+        "        in example.com/shop/cart.(*Basket).Total",
         f"        signature {signature}",
         "        #1, #4",
     ]
