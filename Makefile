@@ -11,7 +11,7 @@ run: $(READY)
 	@$(BIN)/stacktriage serve
 
 test: $(READY)
-	$(BIN)/pytest -q -n auto --dist loadfile $(ARGS)
+	$(BIN)/pytest -q -n 4 --dist loadfile $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

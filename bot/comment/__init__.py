@@ -6,7 +6,7 @@ from bot.comment.marker import seal
 from bot.thread import Home
 from bot.verdict import Sighting, Verdict
 
-__all__ = ["quoted_sightings", "render"]
+__all__ = ["render"]
 
 MOST_RULES = 3
 MOST_CRASHES = 3

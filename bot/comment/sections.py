@@ -11,6 +11,7 @@ from bot.verdict import Sighting, Suggestion, headline
 
 FRAMES_QUOTED = 6
 CLOSED_AS = {"completed": " as completed", "not_planned": " as not planned", "duplicate": " as a duplicate"}
+DRAFT_LEAD = "**A rule for this crash**"
 PROVES_NOTHING = "Different bugs produce this same trace, so it does not show which one this is."
 
 
@@ -67,6 +68,10 @@ def state(original: Standing) -> str:
     return f"closed{date}{CLOSED_AS.get(original.state_reason or '', '')}"
 
 
+def title_cell(title: str, limit: int = 100) -> str:
+    return f" {cell(code(title, limit))}" if title.strip() else ""
+
+
 def suggestion_row(suggestion: Suggestion, home: Home, number: int | None) -> str:
     original = suggestion.original
     name = link(f"issue {original.number}", issue_url(home, original.number))
@@ -75,8 +80,7 @@ def suggestion_row(suggestion: Suggestion, home: Home, number: int | None) -> st
         evidence += f" (in {link(f'issue {suggestion.via}', issue_url(home, suggestion.via))}, marked as its duplicate)"
     if not suggestion.sighting.by_author:
         evidence += f"; for the crash in {place(suggestion.sighting, home, number)}"
-    title = f" {code(original.title, 100)}" if original.title.strip() else ""
-    return f"| {cell(name + title)} | {state(original)} | {cell(evidence)} |"
+    return f"| {name}{title_cell(original.title)} | {state(original)} | {cell(evidence)} |"
 
 
 def table(heading: str, suggestions: Sequence[Suggestion], home: Home, number: int | None) -> str | None:

@@ -92,7 +92,7 @@ class Run:
     async def triage(self, context: Context, facts: Facts, job: Job) -> str:
         await context.threads.write(repositories.learn, facts, certain=True)
         known = await context.threads.read(recall, job)
-        if known is None or not (job.relevant or known.row):
+        if known is None:
             return "Nothing to do: there is no stack trace."
         await self.refresh(context, facts, HISTORY_BEFORE_TRIAGE)
         await finish(reconcile, context, job, TRIAGE)

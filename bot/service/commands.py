@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from bot.comment.markdown import fence, issue_url, link
+from bot.comment.sections import DRAFT_LEAD
 from bot.github import Issue, IssueComment
 from bot.rules import Settings, draft_rule
 from bot.service.context import steadily
@@ -15,7 +16,6 @@ from bot.service.job import Job
 from bot.service.repository import Place
 from bot.store.memory import CommandRow
 from bot.thread import Home
-from bot.traces.model import Crash
 from bot.verdict import Findings
 
 # /stacktriage not-duplicate 1412
@@ -42,8 +42,6 @@ class Answer:
     markdown: str
     owed: bool
     """Its command has not been acknowledged yet."""
-    crash: Crash | None = None
-    """The crash that it quotes."""
 
 
 def may_hold_command(body: str) -> bool:
@@ -124,7 +122,8 @@ async def new_commands(
             if not as_reporter and login not in triagers:
                 triagers[login] = await steadily(place.api.can_triage, login)
             allowed = as_reporter or triagers[login]
-            rows.append(CommandRow(comment.id, verb, argument, allowed, not (allowed and is_new(place, job, comment))))
+            settled = not (allowed and is_new(place, job, comment))
+            rows.append(CommandRow(comment.id, verb, argument, allowed, settled, login, comment.updated_at.timestamp()))
     return rows
 
 
@@ -144,7 +143,7 @@ def answer_to(rows: Sequence[CommandRow], findings: Findings, home: Home) -> Ans
     command = link("command", issue_url(home, findings.thread.number, latest))
     if "rule" in asked:
         return drafted(findings, command, owed=not asked["rule"].acknowledged)
-    if "help" in asked:
+    if "help" in asked and not findings.corrections.ignored:
         return Answer(f"**That {command} was not understood.**\n\n{HELP}", not asked["help"].acknowledged)
     return None
 
@@ -158,5 +157,5 @@ def drafted(findings: Findings, command: str, owed: bool) -> Answer:
     draft = draft_rule(crash, findings.settings.lists, findings.thread.number)
     if len(draft) > LONGEST_DRAFT:
         return Answer(f"**The rule for that {command} is too long to show.** Use `stacktriage rules draft`.", owed)
-    lead = f"**A rule for this crash**, as that {command} asked. Add it to `.github/stacktriage.yml`:"
-    return Answer(f"{lead}\n\n{fence(draft, 'yaml')}", owed, crash)
+    lead = f"{DRAFT_LEAD}, as that {command} asked. Add it to `.github/stacktriage.yml`:"
+    return Answer(f"{lead}\n\n{fence(draft, 'yaml')}", owed)

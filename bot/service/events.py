@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.comment.marker import digest_in
 from bot.github import Issue, IssueComment, Repository, User
-from bot.github.fields import Json, identifier, part, several, text
+from bot.github.fields import Json, identifier, part, several, text, whole
 from bot.service.commands import may_hold_command
 from bot.service.job import Job
 from bot.service.repository import OWNER_REPOSITORY, SETTINGS_PATHS, facts_of
@@ -103,18 +103,20 @@ def text_before(payload: Json, key: str) -> str:
 
 def issue_job(job: Job, action: str, issue: Issue, payload: Json, holds_trace: TraceTest) -> Job | None:
     if action in TAKES_AWAY:
-        return replace(job, gone=True)
+        return replace(job, gone="deleted" if action == "deleted" else "transferred")
     if action in LABELLING:
         sender, label = User.from_json(payload.get("sender")), text(part(payload, "label"), "name").lower()
         return replace(job, bot=sender.login, echo=f"{action} {label}") if sender and sender.is_bot else job
     if action not in BRINGS_TEXT + CHANGES_STATE:
         return None
-    traced = holds_trace(issue.body, issue.title)
+    traced, changes = holds_trace(issue.body, issue.title), part(payload, "changes")
+    origin = whole(part(changes, "old_repository"), "id"), whole(part(changes, "old_issue"), "number")
     return replace(
         job,
         relevant=traced or holds_trace(text_before(payload, "body"), issue.title),
         invited=traced and action in BRINGS_TEXT,
-        opened=action == "opened" and not part(payload, "changes"),
+        opened=action == "opened" and not changes,
+        origin=origin if all(origin) else None,
     )
 
 

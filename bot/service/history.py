@@ -10,6 +10,7 @@ from dataclasses import asdict, dataclass, replace
 
 from sqlalchemy import Connection
 
+from bot.comment.marker import digest_in
 from bot.github import Gone, Issue, IssueComment, Moved, NotFound
 from bot.service.commands import may_hold_command
 from bot.service.context import Context, InForce, steadily
@@ -26,7 +27,8 @@ from bot.service.recording import (
 from bot.service.repository import Place, open_place
 from bot.store import issues, repositories
 from bot.store.issues import IssueRow, moment
-from bot.traces import holds_trace
+from bot.store.repositories import RepositoryRow
+from bot.traces import PARSER_VERSION, holds_trace
 
 # Clocks differ, and GitHub's lists trail its writes.
 OVERLAP_SECONDS = 120
@@ -38,7 +40,7 @@ REDELIVERY_SECONDS = 2.5 * 24 * 3600
 class Progress:
     started: float
     since: float | None
-    """None on the first read."""
+    """None on a read of the whole history: the first, or one for the traces that an older parser missed."""
     phase: str = "issues"
     cursor: str | None = None
 
@@ -52,7 +54,7 @@ async def read_history(context: Context, job: Job) -> bool:
     row = await context.threads.read(repositories.get, job.repository or 0)
     if row is None or (row.reading is None and (row.read_until or 0) >= job.received):
         return True
-    since = None if row.read_until is None else row.read_until - OVERLAP_SECONDS
+    since = row.read_until - OVERLAP_SECONDS if row.read_until and row.parser_version == PARSER_VERSION else None
     progress = Progress(**row.reading) if row.reading else Progress(time.time(), since)
     place = await open_place(context, row)
     await place.give_way()
@@ -68,6 +70,11 @@ async def read_history(context: Context, job: Job) -> bool:
     raise Wait
 
 
+def history_ends(row: RepositoryRow) -> float:
+    """A read of the whole history leaves all that came after this to webhooks, or else to the next read."""
+    return row.read_until or row.known_since
+
+
 def save_progress(connection: Connection, place: Place, job: Job, done: Progress, following: Progress | None) -> None:
     repositories.hold(connection, place.id)
     now = repositories.get(connection, place.id)
@@ -76,8 +83,8 @@ def save_progress(connection: Connection, place: Place, job: Job, done: Progress
     if following:
         repositories.change(connection, place.id, reading=asdict(following))
         return
-    until = now.known_since if done.since is None else done.started
-    repositories.change(connection, place.id, reading=None, read_until=until)
+    whole = {"read_until": history_ends(now), "parser_version": PARSER_VERSION}
+    repositories.change(connection, place.id, reading=None, **{"read_until": done.started} if done.since else whole)
     unlisted = issues.unread_since(connection, place.id, done.started) if done.lists_all and done.since else []
     for number in {*issues.pending(connection, place.id), *unlisted}:
         place.context.jobs.add(connection, job.leading_to("issue", number=number))
@@ -93,6 +100,11 @@ class Reader:
     @property
     def only_stores(self) -> bool:
         return self.progress.since is None or not self.place.context.remembers
+
+    @property
+    def minds_stored_issues(self) -> bool:
+        """A new parser's read leaves them alone: storing a change would hide it from the read that acts on it."""
+        return self.progress.since is not None or self.place.row.read_until is None
 
     async def read_page(self) -> Progress | None:
         progress, api, at = self.progress, self.place.api, time.time()
@@ -122,12 +134,11 @@ class Reader:
             await threads.write(issues.touch, place.id, rows, at)
 
     def is_news(self, issue: Issue, row: IssueRow | None) -> bool:
-        """The first read leaves issues from after the installation to their webhooks, or else to the next read."""
         updated, since = issue.updated_at.timestamp(), self.progress.since
         if row is not None:
-            return updated > row.updated_at or updated + 1 > row.read_at
+            return self.minds_stored_issues and (updated > row.updated_at or updated + 1 > row.read_at)
         if since is None:
-            return not self.place.context.remembers or issue.created_at.timestamp() <= self.place.row.known_since
+            return not self.place.context.remembers or issue.created_at.timestamp() <= history_ends(self.place.row)
         return updated >= since
 
     async def import_issues(self, wanted: Sequence[Issue], rows: dict[int, IssueRow], at: float) -> None:
@@ -144,25 +155,24 @@ class Reader:
             await learn_original(self.place, entry.row.duplicate_of, self.in_force)
 
     async def take_comments(self, listed: Sequence[IssueComment]) -> None:
-        """A comment matters if it is newer than the stored issue, or brings an issue its first trace."""
+        """A comment matters if it holds a trace or a command, or is newer than its stored issue."""
         threads = self.place.context.threads
         rows = await threads.read(issues.get_many, self.place.id, {comment.issue_number for comment in listed})
-        unseen = [
-            c
-            for c in listed
-            if c.issue_number not in rows or c.updated_at.timestamp() + 1 > rows[c.issue_number].read_at
-        ]
-        traced = await threads.run(lambda: {c.id for c in unseen if self.holds_trace(c.body)})
+        stored = [comment for comment in listed if comment.issue_number in rows and self.minds_stored_issues]
+        changed = {c.issue_number for c in stored if c.updated_at.timestamp() + 1 > rows[c.issue_number].read_at}
         if self.only_stores:
-            for number in dict.fromkeys(c.issue_number for c in unseen if c.id in traced or c.issue_number in rows):
+            unknown = [comment for comment in listed if comment.issue_number not in rows]
+            for number in sorted(changed | await threads.run(self.issues_with_traces, unknown)):
                 await self.import_number(number, rows.get(number))
             return
-        new = [c for c in unseen if c.updated_at.timestamp() >= int(self.place.row.known_since)]
-        wanted = [c for c in new if c.id in traced or c.issue_number in rows or may_hold_command(c.body)]
-        invited = {c.issue_number for c in wanted if c.id in traced and not (c.author and c.author.is_bot)}
-        await self.place.context.enqueue(
-            [self.job_for(number, number in invited) for number in {c.issue_number for c in wanted}]
-        )
+        new = [comment for comment in listed if comment.updated_at.timestamp() > self.place.row.known_since]
+        invited = await threads.run(self.issues_with_traces, new)
+        wanted = changed | invited | {c.issue_number for c in new if may_hold_command(c.body)}
+        await self.place.context.enqueue([self.job_for(number, number in invited) for number in sorted(wanted)])
+
+    def issues_with_traces(self, comments: Sequence[IssueComment]) -> set[int]:
+        reports = (c for c in comments if not (c.author and c.author.is_bot and digest_in(c.body)))
+        return {comment.issue_number for comment in reports if self.holds_trace(comment.body)}
 
     async def import_number(self, number: int, row: IssueRow | None) -> None:
         await self.place.give_way()

@@ -2,6 +2,7 @@
 
 import time
 import uuid
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, Self
 
@@ -38,7 +39,11 @@ class Job:
     invited: bool = False
     """The event brought the trace here, so the bot may start to speak."""
     opened: bool = False
-    gone: bool = False
+    gone: Literal["deleted", "transferred"] | None = None
+    origin: Sequence[int] | None = None
+    """The repository and number that it was transferred from."""
+    follows: bool = False
+    """It is here only because an issue that its comment names has changed."""
     comment: int | None = None
     outsider: str | None = None
     """The outside author of that comment, whose hourly cap the writes count against."""

@@ -1,16 +1,12 @@
 """The difference between a verdict and what is on GitHub. Pure: `writing` acts on it."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from bot.comment import quoted_sightings
 from bot.comment.marker import digest, digest_in
-from bot.comment.sections import quotation
 from bot.github import IssueComment, LabelEvent
-from bot.service.commands import Answer
 from bot.store.memory import LabelState, Memory
-from bot.thread import Standing, Thread
-from bot.verdict import Findings, Verdict
+from bot.verdict import Findings
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +72,13 @@ def after_seeing_comments(memory: Memory, own: Sequence[IssueComment], removed: 
         return replace(memory, posting_at=None, deleting=False, removed_id=None if reappeared else memory.removed_id)
     missing = None if memory.deleting else memory.comment_id
     removed_id = memory.removed_id or removed or missing
-    return replace(memory, comment_id=None, digest=None, deleting=False, quotes={}, removed_id=removed_id)
+    return replace(memory, comment_id=None, digest=None, deleting=False, sources=(), removed_id=removed_id)
+
+
+def after_transfer(memory: Memory) -> Memory:
+    """What a person removed stays removed in the issue's new repository, where its comments have new ids."""
+    refused: dict[str, LabelState] = {name: "refused" for name, state in memory.labels.items() if state == "refused"}
+    return Memory(removed_id=memory.removed_id, labels=refused)
 
 
 def comment_writes(wanted: str | None, own: Sequence[IssueComment], memory: Memory) -> list[Write]:
@@ -86,7 +88,8 @@ def comment_writes(wanted: str | None, own: Sequence[IssueComment], memory: Memo
     if not own:
         return [PostComment(wanted)]
     extras: list[Write] = [DeleteComment(comment.id) for comment in own[1:]]
-    return extras if memory.digest == digest_in(wanted) else [*extras, EditComment(own[0].id, wanted)]
+    unchanged = wanted == own[0].body or memory.digest == digest_in(wanted)
+    return extras if unchanged else [*extras, EditComment(own[0].id, wanted)]
 
 
 def label_states(
@@ -133,36 +136,10 @@ def label_writes(wanted: Sequence[str], present: Sequence[str], memory: Memory) 
     have, want = {name.lower() for name in present}, {name.lower() for name in wanted}
     add = tuple(name for name in wanted if name.lower() not in have and memory.labels.get(name.lower()) != "refused")
     remove = [name for name in present if name.lower() not in want and memory.labels.get(name.lower()) == "added"]
-    return [*([AddLabels(add)] if add and memory.engaged else []), *map(RemoveLabel, remove)]
+    return [*([AddLabels(add)] if add else []), *map(RemoveLabel, remove)]
 
 
-def source_digests(thread: Thread) -> dict[int | None, str]:
-    return {None: digest(f"{thread.title}\n{thread.body}"), **{c.id: digest(c.body) for c in thread.comments}}
-
-
-def quotes_in(verdict: Verdict, answer: Answer | None) -> dict[str, str]:
-    """For each text that the comment quotes, its digest and its source: a post's digest, or an issue's number."""
-    findings, sources = verdict.findings, source_digests(verdict.findings.thread)
-    quotes = {digest(suggestion.original.title): f"#{suggestion.original.number}" for suggestion in verdict.shown}
-    quoted = quoted_sightings(verdict)
-    for sighting in (*findings.sightings, *findings.dropped):
-        source = sources[sighting.comment.id if sighting.comment else None]
-        if sighting in quoted:
-            quotes[digest(quotation(sighting.crash))] = source
-        if answer and answer.crash is sighting.crash:
-            quotes[digest(sighting.crash.text)] = source
-    return quotes
-
-
-def must_withdraw(quotes: Mapping[str, str], findings: Findings, standing: Callable[[int], Standing | None]) -> bool:
-    """Whether the comment quotes text that its author has removed. A new parser or rule is no such reason."""
-    crashes = [sighting.crash for sighting in (*findings.sightings, *findings.dropped)]
-    still_shown = {digest(text) for crash in crashes for text in (quotation(crash), crash.text)}
-    unedited = set(source_digests(findings.thread).values())
-    for quote, source in quotes.items():
-        if source.startswith("#"):
-            if (original := standing(int(source[1:]))) is None or digest(original.title) != quote:
-                return True
-        elif quote not in still_shown and source not in unedited:
-            return True
-    return False
+def sources_of(findings: Findings) -> list[str]:
+    """A digest of each post that holds a crash."""
+    thread, sightings = findings.thread, (*findings.sightings, *findings.dropped)
+    return sorted({digest(s.comment.body if s.comment else f"{thread.title}\n{thread.body}") for s in sightings})

@@ -137,12 +137,15 @@ def store(connection: Connection, entry: Entry) -> bool:
     row = entry.row
     repositories.hold(connection, row.repository_id)
     before = issues.get(connection, row.repository_id, row.number)
-    issues.put(connection, row)
-    if before is None or (before.fingerprint, before.stamp) != (row.fingerprint, row.stamp):
-        issues.put_derived(connection, row, entry.findings, entry.report)
-    if before is None or before.fingerprint != row.fingerprint:
-        issues.set_indexed(connection, row)
-    return before is not None and (before.fingerprint != row.fingerprint or before.standing != row.standing)
+    derive = before is None or (before.fingerprint, before.stamp) != (row.fingerprint, row.stamp)
+    issues.put_reading(connection, row, indexed=before is None or before.fingerprint != row.fingerprint)
+    changed = before is not None and before.standing != row.standing
+    if derive:
+        now = {crash.signature for crash in entry.findings.crashes}
+        changed |= before is not None and issues.signatures(connection, row.repository_id, row.number) != now
+        issues.put_crashes(connection, row, entry.findings)
+        issues.put_report(connection, row, entry.report)
+    return changed
 
 
 def store_if_newer(connection: Connection, entry: Entry) -> None:
@@ -155,7 +158,7 @@ def store_if_newer(connection: Connection, entry: Entry) -> None:
 
 def requeue_followers(connection: Connection, place: Place, job: Job, number: int) -> None:
     for follower in decisions.followers(connection, place.id, number):
-        place.context.jobs.add(connection, job.leading_to("issue", number=follower))
+        place.context.jobs.add(connection, replace(job.leading_to("issue", number=follower), follows=True))
 
 
 async def import_thread(place: Place, reading: Reading, closure: Closure, in_force: InForce) -> Entry:

@@ -7,10 +7,12 @@ from dataclasses import astuple, dataclass, replace
 from sqlalchemy import Connection
 
 from bot.comment import render
+from bot.comment.rereading import named_issues, without_quotations
 from bot.github import Issue, IssueComment, LabelEvent, NotFound
 from bot.service import plan
 from bot.service.commands import Answer
 from bot.service.context import steadily
+from bot.service.looking_up import Conclusion
 from bot.service.plan import React, Write
 from bot.service.writing import Hand
 from bot.store import decisions, repositories
@@ -26,10 +28,9 @@ class Settlement:
     issue: Issue
     own: Sequence[IssueComment]
     commands: Sequence[CommandRow]
-    verdict: Verdict
+    conclusion: Conclusion
     answer: Answer | None
     settings_unknown: bool
-    withdraw: bool
 
     async def carry_out(self) -> None:
         if reason := self.reason_to_keep_still():
@@ -40,8 +41,17 @@ class Settlement:
             await self.write()
 
     @property
+    def verdict(self) -> Verdict:
+        return self.conclusion.verdict
+
+    @property
     def mode(self) -> str:
         return self.verdict.findings.settings.mode
+
+    @property
+    def may_add(self) -> bool:
+        """A change to another issue can alter what the bot has said here, but is no reason to start speaking."""
+        return self.hand.memory.engaged and (bool(self.own) or not self.hand.job.follows)
 
     def reason_to_keep_still(self) -> str | None:
         if self.settings_unknown:
@@ -53,10 +63,21 @@ class Settlement:
     def reason_not_to_comment(self) -> str | None:
         if self.hand.memory.removed_id is not None:
             return "A person removed the bot's comment."
-        return None if self.hand.memory.engaged else "The trace was here before the bot, and nobody has asked about it."
+        return None if self.may_add else "The trace is not new, and the bot has not been asked about it."
+
+    def doubts_the_verdict(self) -> bool:
+        """A partial read means "unknown": a suggestion is not taken back merely because it was not found again."""
+        if not self.conclusion.unsure or self.conclusion.withdraw:
+            return False
+        rejected, shown = self.verdict.findings.corrections.not_duplicates, self.verdict.shown
+        if not self.own:
+            return not rejected
+        return bool(named_issues(self.own[0].body) - rejected - {each.original.number for each in shown})
 
     def wanted_comment(self) -> str | None:
         """Where the bot may not speak by itself, it still answers a command, once."""
+        if self.own and self.doubts_the_verdict():
+            return self.own[0].body
         if not self.reason_not_to_comment():
             return self.verdict.comment
         if self.answer and (self.answer.owed or self.own) and self.mode == "comment":
@@ -66,34 +87,40 @@ class Settlement:
 
     async def write(self) -> None:
         """The comment first: it is what the reporter is waiting for."""
-        wanted, quotes = self.wanted_comment(), plan.quotes_in(self.verdict, self.answer)
-        comment = plan.comment_writes(wanted, self.own, self.hand.memory)
+        sources = plan.sources_of(self.verdict.findings)
+        comment = plan.comment_writes(self.wanted_comment(), self.own, self.hand.memory)
         if self.own and not comment:
-            await self.hand.remember(replace(self.hand.memory, quotes=quotes))
+            await self.hand.remember(replace(self.hand.memory, sources=sources))
         owed = [row for row in self.commands if not row.acknowledged]
         reactions = {row.comment_id: "confused" if row.verb == "help" else "+1" for row in owed}
         writes = [*comment, *await self.label_writes(), *(React(*reaction) for reaction in reactions.items())]
-        await self.hand.make(writes, quotes)
+        await self.hand.make(writes, sources)
         labelled = any(state == "added" for state in self.hand.memory.labels.values())
         reason = self.verdict.silence or self.reason_not_to_comment()
         await self.record("commented" if not reason else "labelled" if labelled else "silent", reason, owed)
 
     async def withdraw_if_need_be(self) -> None:
-        """With no memory of what the comment quotes, the loss of every crash is the sign."""
-        findings, memory = self.verdict.findings, self.hand.memory
-        emptied = not (memory.quotes or findings.sightings or findings.dropped or self.answer)
-        if self.own and (self.withdraw or emptied):
-            wanted, quotes = self.wanted_comment(), plan.quotes_in(self.verdict, self.answer)
-            await self.hand.make(plan.comment_writes(wanted, self.own, memory), quotes)
-            await self.hand.remember(replace(self.hand.memory, quotes=quotes if wanted else {}))
-            await self.record("commented" if wanted else "silent", None if wanted else "Its quoted text was removed.")
-        elif not self.own and not memory.labels:
-            await self.record("silent", f"The issue is {'locked' if self.issue.locked else 'closed'}.")
+        """Quotations are taken out, and nothing is put in. With no crash left, the whole comment goes."""
+        findings, body = self.verdict.findings, self.own[0].body if self.own else None
+        if body and self.conclusion.withdraw:
+            body = without_quotations(body) if findings.sightings else None
+            await self.hand.make(plan.comment_writes(body, self.own, self.hand.memory), plan.sources_of(findings))
+        reason = f"The issue is {'locked' if self.issue.locked else 'closed'}."
+
+        def save(connection: Connection) -> None:
+            repositories.hold(connection, self.hand.place.id)
+            if not decisions.amend(connection, self.hand.place.id, self.issue.number, body, reason):
+                decisions.record(connection, self.hand.place.id, self.issue.number, self.verdict, "silent", reason)
+
+        await self.hand.place.context.threads.write(save)
 
     async def label_writes(self) -> list[Write]:
         memory, present = self.hand.memory, {name.lower() for name in self.issue.labels}
-        wanted = [name for name in self.verdict.labels if memory.engaged or name.lower() in present]
-        standard = {name.lower() for name in astuple(self.verdict.findings.settings.labels) if name}
+        labels = self.verdict.findings.settings.labels
+        wanted = [name for name in self.verdict.labels if self.may_add or name.lower() in present]
+        if labels.duplicate and labels.duplicate.lower() in present and self.doubts_the_verdict():
+            wanted.append(labels.duplicate)
+        standard = {name.lower() for name in astuple(labels) if name}
         if names := plan.labels_in_question({name.lower() for name in wanted}, present, memory, standard):
             login = await self.hand.place.context.login()
             states = plan.label_states(memory, present, names, await self.label_events(), login)

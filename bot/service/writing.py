@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 
@@ -44,12 +44,12 @@ class Hand:
             await self.place.context.threads.write(save)
             self.memory = memory
 
-    async def make(self, writes: Sequence[Write], quotes: Mapping[str, str]) -> None:
+    async def make(self, writes: Sequence[Write], sources: Sequence[str]) -> None:
         """In order. A refused comment, as on a thread that is full, does not hold back the labels."""
         refusal: Permanent | None = None
         for write in writes:
             try:
-                await self._make(write, quotes)
+                await self._make(write, sources)
             except FINAL:
                 raise
             except Permanent as error:
@@ -61,21 +61,21 @@ class Hand:
         if refusal:
             raise refusal
 
-    async def _make(self, write: Write, quotes: Mapping[str, str]) -> None:
+    async def _make(self, write: Write, sources: Sequence[str]) -> None:
         if (
             isinstance(write, PostComment)
             and (left := (self.memory.posting_at or 0) + LANDING_SECONDS - time.time()) > 0
         ):
             raise Wait(left)
         async with self._turn():
-            await self._call(write, quotes)
+            await self._call(write, sources)
 
-    async def _call(self, write: Write, quotes: Mapping[str, str]) -> None:
+    async def _call(self, write: Write, sources: Sequence[str]) -> None:
         match write:
             case PostComment(body):
-                await self._post(body, quotes)
+                await self._post(body, sources)
             case EditComment(comment_id, body):
-                await self._edit(comment_id, body, quotes)
+                await self._edit(comment_id, body, sources)
             case DeleteComment(comment_id):
                 await self._delete(comment_id)
             case AddLabels(names):
@@ -106,8 +106,8 @@ class Hand:
             await context.threads.write(pacing.refund, self.writer, turn)
             raise
 
-    async def _post(self, body: str, quotes: Mapping[str, str]) -> None:
-        await self.remember(replace(self.memory, posting_at=time.time(), quotes=quotes))
+    async def _post(self, body: str, sources: Sequence[str]) -> None:
+        await self.remember(replace(self.memory, posting_at=time.time(), sources=sources))
         try:
             comment = await self.place.api.create_comment(self.writer.number, body)
         except (RateLimited, Permanent):
@@ -119,23 +119,23 @@ class Hand:
         await self.remember(replace(self.memory, posting_at=None, comment_id=comment.id, digest=digest_in(body)))
         self.place.context.on_comment(self.job)
 
-    async def _edit(self, comment_id: int, body: str, quotes: Mapping[str, str]) -> None:
+    async def _edit(self, comment_id: int, body: str, sources: Sequence[str]) -> None:
         """Only a withdrawal edits on a locked issue. If GitHub refuses that, the text must still go."""
-        await self.remember(replace(self.memory, quotes={**self.memory.quotes, **quotes}))
+        await self.remember(replace(self.memory, sources=sorted({*self.memory.sources, *sources})))
         try:
             await self.place.api.edit_comment(comment_id, body)
         except Locked:
             async with self._turn():
                 await self._delete(comment_id)
         else:
-            await self.remember(replace(self.memory, digest=digest_in(body), quotes=quotes))
+            await self.remember(replace(self.memory, digest=digest_in(body), sources=sources))
 
     async def _delete(self, comment_id: int) -> None:
         is_the_comment = comment_id == self.memory.comment_id
         await self.remember(replace(self.memory, deleting=is_the_comment))
         await self.place.api.delete_comment(comment_id)
         if is_the_comment:
-            await self.remember(replace(self.memory, deleting=False, comment_id=None, digest=None, quotes={}))
+            await self.remember(replace(self.memory, deleting=False, comment_id=None, digest=None, sources=()))
 
     async def _mark(self, names: Iterable[str], state: LabelState | None) -> None:
         labels = {**self.memory.labels, **{name.lower(): state for name in names}}

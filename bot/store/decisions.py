@@ -12,8 +12,6 @@ Outcome = Literal["commented", "labelled", "silent", "shadow"]
 
 MOST_FOLLOWERS = 100
 RECENT_SECONDS = 3600
-# Between two machines' clocks, and between a time's being taken and its commit.
-SKEW_SECONDS = 1
 
 
 def record(
@@ -30,13 +28,24 @@ def record(
         }
         for s in verdict.suggestions
     ]
-    decision = {"outcome": outcome, "reason": reason, "comment": verdict.comment, "labels": list(verdict.labels)}
+    spoken = outcome in ("commented", "shadow")
+    comment = verdict.comment if spoken else None
+    decision = {"outcome": outcome, "reason": reason, "comment": comment, "labels": list(verdict.labels)}
     evidence = {"rules": verdict.rules_json(), "candidates": candidates}
     upsert(connection, decisions, {**key, **decision, **evidence, "decided_at": clock(connection)})
     connection.execute(update(suggestions).where(of_issue(suggestions, repository_id, number)).values(current=False))
-    for shown in verdict.shown if outcome in ("commented", "shadow") else ():
+    for shown in verdict.shown if spoken else ():
         values = {"original": shown.original.number, "via": shown.via, "relation": shown.relation, "score": shown.score}
         upsert(connection, suggestions, {**key, **values, "current": True})
+
+
+def amend(connection: Connection, repository_id: int, number: int, comment: str | None, reason: str) -> bool:
+    """Make the last decision on a closed issue quote no more than GitHub does. False if there is none."""
+    decision = of_issue(decisions, repository_id, number)
+    if comment is None:
+        spoken = decision, decisions.c.comment.is_not(None)
+        connection.execute(update(decisions).where(*spoken).values(outcome="silent", reason=reason))
+    return connection.execute(update(decisions).where(decision).values(comment=comment)).rowcount > 0
 
 
 def summary(connection: Connection, repository_id: int, number: int) -> str | None:
@@ -58,10 +67,10 @@ def followers(connection: Connection, repository_id: int, original: int) -> list
 
 
 def triaged_without(connection: Connection, repository_id: int, number: int) -> dict[int, float]:
-    """The later open issues that were read shortly before this one's crashes were stored, with when."""
+    """The later open issues that were last stored shortly before this one's crashes were, with when."""
     indexed_at = connection.scalar(select(issues.c.indexed_at).where(of_issue(issues, repository_id, number))) or 0
     same_issue = (memories.c.repository_id == issues.c.repository_id) & (memories.c.number == issues.c.number)
-    query = select(memories.c.number, issues.c.read_at).join(issues, same_issue)
+    query = select(memories.c.number, issues.c.stored_at).join(issues, same_issue)
     later = memories.c.repository_id == repository_id, memories.c.number > number, memories.c.engaged
-    just_before = issues.c.read_at.between(indexed_at - RECENT_SECONDS, indexed_at + SKEW_SECONDS)
+    just_before = issues.c.stored_at.between(indexed_at - RECENT_SECONDS, indexed_at)
     return dict(connection.execute(query.where(*later, issues.c.state == "open", just_before)).all())

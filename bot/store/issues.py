@@ -1,20 +1,22 @@
 """Issues and their crashes. A crash's masked text is the source; all else about it can be derived again."""
 
-import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, fields
 from datetime import UTC, datetime
 
 from sqlalchemy import Connection, delete, insert, select, update
 
 from bot.duplicates import Report
-from bot.store.database import of_issue, upsert
+from bot.rules import RuleMatch
+from bot.store.database import clock, of_issue, upsert
 from bot.store.index import SqlIndex
 from bot.store.tables import commands, crashes, decisions, hits, issues, memories, suggestions
 from bot.thread import Standing
-from bot.verdict import Findings, Sighting, headline
+from bot.traces.model import Crash
+from bot.verdict import Findings, headline
 
-PER_ISSUE = (crashes, hits, memories, commands, decisions, suggestions, issues)
+WITH_TEXT = (crashes, hits, decisions, suggestions, issues)
+PER_ISSUE = (*WITH_TEXT, memories, commands)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,23 +88,38 @@ def put(connection: Connection, row: IssueRow) -> None:
     upsert(connection, issues, asdict(row))
 
 
-def put_derived(connection: Connection, row: IssueRow, findings: Findings, report: Report | None) -> None:
-    """Replace an issue's crashes, rule hits and place in the duplicate index."""
-    key = {"repository_id": row.repository_id, "number": row.number}
-    sightings = list(enumerate((*findings.sightings, *findings.dropped)))
-    crash_rows = [
-        {**key, **crash_values(sighting), "position": position, "dropped": position >= len(findings.sightings)}
-        for position, sighting in sightings
-    ]
-    hit_rows = [
-        {**key, "position": position, "rule_id": match.rule.id, "kind": match.rule.kind}
-        for position, sighting in ([] if findings.skipped else sightings)
-        for match in sighting.matches
-    ]
-    for table, rows in ((crashes, crash_rows), (hits, hit_rows)):
-        connection.execute(delete(table).where(of_issue(table, row.repository_id, row.number)))
-        if rows:
-            connection.execute(insert(table), rows)
+def put_reading(connection: Connection, row: IssueRow, *, indexed: bool) -> None:
+    """Store what was just read from GitHub, and when. The caller holds the repository, so the times give the order."""
+    now = clock(connection)
+    upsert(connection, issues, {**asdict(row), "stored_at": now, **({"indexed_at": now} if indexed else {})})
+
+
+def put_crashes(connection: Connection, row: IssueRow, findings: Findings) -> None:
+    """Replace an issue's crashes with those just read from GitHub."""
+    key, sightings = (row.repository_id, row.number), (*findings.sightings, *findings.dropped)
+    for table in (crashes, hits):
+        connection.execute(delete(table).where(of_issue(table, *key)))
+    for position, sighting in enumerate(sightings):
+        crash, dropped = sighting.crash, position >= len(findings.sightings)
+        source = StoredCrash(
+            sighting.comment.id if sighting.comment else None, sighting.by_author, crash.text, crash.seen
+        )
+        values = {**crash_key(row, position), **asdict(source), **derived_values(crash), "dropped": dropped}
+        connection.execute(insert(crashes), values)
+        add_hits(connection, row, position, () if findings.skipped else sighting.matches)
+
+
+def put_rereadings(connection: Connection, row: IssueRow, rereadings: Sequence[Findings]) -> None:
+    """Replace what derives from each stored text. A text that gives no crash now is kept for a later parser."""
+    connection.execute(delete(hits).where(of_issue(hits, row.repository_id, row.number)))
+    for position, findings in enumerate(rereadings):
+        sighting = next(iter((*findings.sightings, *findings.dropped)), None)
+        values = {**(derived_values(sighting.crash) if sighting else {}), "dropped": not findings.sightings}
+        connection.execute(update(crashes).filter_by(**crash_key(row, position)).values(**values))
+        add_hits(connection, row, position, sighting.matches if sighting and not findings.skipped else ())
+
+
+def put_report(connection: Connection, row: IssueRow, report: Report | None) -> None:
     index = SqlIndex(connection, row.repository_id)
     if report is None:
         index.remove(row.number)
@@ -110,13 +127,17 @@ def put_derived(connection: Connection, row: IssueRow, findings: Findings, repor
         index.put(report)
 
 
-def crash_values(sighting: Sighting) -> dict[str, object]:
-    crash = sighting.crash
+def crash_key(row: IssueRow, position: int) -> dict[str, int]:
+    return {"repository_id": row.repository_id, "number": row.number, "position": position}
+
+
+def add_hits(connection: Connection, row: IssueRow, position: int, matches: Sequence[RuleMatch]) -> None:
+    if rows := [{**crash_key(row, position), "rule_id": match.rule.id, "kind": match.rule.kind} for match in matches]:
+        connection.execute(insert(hits), rows)
+
+
+def derived_values(crash: Crash) -> dict[str, object]:
     return {
-        "comment_id": sighting.comment.id if sighting.comment else None,
-        "by_author": sighting.by_author,
-        "text": crash.text,
-        "seen": crash.seen,
         "language": crash.language,
         "signature": crash.signature,
         "headline": headline(crash)[:500],
@@ -131,9 +152,14 @@ def stored_crashes(connection: Connection, repository_id: int, number: int) -> l
     return [StoredCrash(*row) for row in rows]
 
 
-def forget(connection: Connection, repository_id: int, number: int) -> None:
+def signatures(connection: Connection, repository_id: int, number: int) -> set[str]:
+    query = select(crashes.c.signature).where(of_issue(crashes, repository_id, number), ~crashes.c.dropped)
+    return set(connection.scalars(query))
+
+
+def forget(connection: Connection, repository_id: int, number: int, *, keep_memory: bool = False) -> None:
     SqlIndex(connection, repository_id).remove(number)
-    for table in PER_ISSUE:
+    for table in WITH_TEXT if keep_memory else PER_ISSUE:
         connection.execute(delete(table).where(of_issue(table, repository_id, number)))
 
 
@@ -141,12 +167,6 @@ def stale(connection: Connection, repository_id: int, stamp: str, after: int, li
     """The next rows that another parser, ranking or set of settings derived."""
     query = ROW.where(issues.c.repository_id == repository_id, issues.c.number > after, issues.c.stamp != stamp)
     return [IssueRow(*row) for row in connection.execute(query.order_by(issues.c.number).limit(limit))]
-
-
-def set_indexed(connection: Connection, row: IssueRow) -> None:
-    connection.execute(
-        update(issues).where(of_issue(issues, row.repository_id, row.number)).values(indexed_at=time.time())
-    )
 
 
 def set_pending(connection: Connection, repository_id: int, number: int, pending: bool) -> None:

@@ -1,6 +1,6 @@
 """What the bot has done on an issue, what it was about to do, and what people have told it there."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from typing import Literal
 
@@ -25,8 +25,8 @@ class Memory:
     deleting: bool = False
     removed_id: int | None = None
     """The bot's comment that a person removed."""
-    quotes: Mapping[str, str] = field(default_factory=dict)
-    """A digest of each text that the comment quotes, with where it came from."""
+    sources: Sequence[str] = ()
+    """A digest of each post that the comment may quote."""
     labels: Mapping[str, LabelState] = field(default_factory=dict)
     """By lower-case name."""
 
@@ -38,6 +38,8 @@ class CommandRow:
     argument: str
     allowed: bool
     acknowledged: bool
+    author: str
+    given_at: float
 
 
 def recall(connection: Connection, repository_id: int, number: int) -> Memory:

@@ -35,6 +35,7 @@ class RepositoryRow(Facts):
     known_since: float
     reading: dict[str, Any] | None
     read_until: float | None
+    parser_version: int | None
     settings_generation: int
 
 

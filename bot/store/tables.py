@@ -50,6 +50,7 @@ repositories = Table(
     Column("known_since", Double, nullable=False),
     Column("reading", JSON(none_as_null=True)),  # how far an unfinished read of its issues has come
     Column("read_until", Double),  # null until the whole history has been read once
+    Column("parser_version", Integer),  # of the last read of the whole history
     Column("settings_generation", Integer, nullable=False, default=0),
     Column("own_settings", UserText),  # the last good file
     Column("owner_settings", UserText),
@@ -75,7 +76,8 @@ issues = Table(
     Column("closure_of", BigInteger),  # the original by GitHub's own record, which a comment's mark may add to
     Column("stamp", Text, nullable=False),  # the parser, ranking and settings behind its derived rows
     Column("fingerprint", Text, nullable=False),  # of all that its derived rows come from
-    Column("indexed_at", Double, nullable=False, default=0),  # when those sources last changed
+    Column("stored_at", Double, nullable=False, default=0),  # these two are taken under the repository's lock
+    Column("indexed_at", Double, nullable=False, default=0),
     Column("pending", Boolean, nullable=False, default=False),  # triage it again once history and settings are whole
 )
 
@@ -94,7 +96,7 @@ crashes = Table(
     Column("culprit", UserText),
     Column("generic", Boolean, nullable=False),
     Column("dropped", Boolean, nullable=False),  # by an ignore rule, or because the issue is skipped
-    Index(None, "repository_id", "signature"),
+    Index(None, "repository_id", "signature", "dropped", "number"),
 )
 
 hits = Table(
@@ -117,7 +119,7 @@ memories = Table(
     Column("posting_at", Double),
     Column("deleting", Boolean, nullable=False),
     Column("removed_id", BigInteger),
-    Column("quotes", JSON, nullable=False),
+    Column("sources", JSON, nullable=False),
     Column("labels", JSON, nullable=False),
 )
 
@@ -130,6 +132,8 @@ commands = Table(
     Column("argument", UserText, primary_key=True),
     Column("allowed", Boolean, nullable=False),
     Column("acknowledged", Boolean, nullable=False),
+    Column("author", UserText, nullable=False),
+    Column("given_at", Double, nullable=False),
 )
 
 # The latest decision on each issue.
@@ -144,6 +148,7 @@ decisions = Table(
     Column("labels", JSON, nullable=False),
     Column("rules", JSON, nullable=False),  # [{id, kind, status}]
     Column("candidates", JSON, nullable=False),  # [{number, score, relation, evidence, shown}]
+    Index(None, "repository_id", "decided_at"),
 )
 
 # Each original that a decision has ever shown. `current` marks those that the latest one shows.

@@ -24,5 +24,7 @@ jobs:
     concurrency:
       group: stacktriage-${{ github.event.issue.number || 'index' }}
       cancel-in-progress: false
+      # Without this only the latest waiting run is kept. Remove it on an Enterprise Server that does not know it.
+      queue: max
     steps:
       - uses: OWNER/stacktriage@main

@@ -55,7 +55,7 @@ async def test_it_triages_against_the_history_and_keeps_an_index(github, repo, w
     assert (await workflow(repo.open("Replay fails", OTHER)))[:2] == (0, "Issue 2: commented.\n")
     (comment,) = repo.issues[2].bot_comments
     assert (comment.author, "[issue 1]" in comment.body) == ("github-actions[bot]", True)
-    assert not [call for call in github.calls if "/issues/1" in call.path]
+    assert not [call for call in github.calls if call.path.endswith("/issues") and "since" not in call.query]
     assert (await workflow(repo.open("A question", "How?")))[0] == 0
     assert github.calls == []
 
@@ -75,6 +75,27 @@ async def test_losing_the_cache_repeats_nothing_and_forgets_nothing(github, repo
     assert github.writes == []
     await workflow(issue.edit(body="Never mind."), cache=False)
     assert (issue.labels, len(issue.bot_comments)) == ([], 1)
+
+
+async def test_an_old_or_partial_index_takes_nothing_back_and_shows_nothing_gone(github, repo, workflow, tmp_path):
+    for _ in range(2):
+        repo.add_issue("Replay fails", OTHER, at=github.now() - timedelta(days=30))
+    await workflow(name="schedule")
+    await repo.issues[2].delete()
+    await workflow(repo.open("Replay fails", OTHER))
+    issue, old_cache = repo.issues[3], (tmp_path / "stacktriage.db").read_bytes()
+    assert ("[issue 1]" in issue.bot_comments[0].body, "[issue 2]" in issue.bot_comments[0].body) == (True, False)
+    github.faults.add("primary-limit", "GET */issues", retry_after=3600)
+    assert "only partly read" in (await workflow(issue.comment("Yes, same as #1"), cache=False))[2]
+    assert github.writes == []
+    await issue.close()
+    await workflow(issue.edit(body=OTHER.replace("segment 4", "part X")), cache=False)
+    assert "segment 4" not in issue.bot_comments[0].body
+    await issue.bot_comments[0].delete()
+    await issue.reopen()
+    (tmp_path / "stacktriage.db").write_bytes(old_cache)
+    await workflow(issue.comment("Me too.", by="passer-by"))
+    assert issue.bot_comments == []
 
 
 async def test_a_missing_token_or_permission_is_named(github, repo, workflow):

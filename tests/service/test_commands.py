@@ -71,6 +71,7 @@ async def test_a_triager_can_dismiss_a_rule_and_then_ignore_the_issue(issue, aft
     await after(issue.comment("/stacktriage ignore", by="triager"))
     assert (issue.bot_comments, issue.labels) == ([], [])
     assert await after(issue.comment(OTHER)) == []
+    assert await after(issue.comment("/stacktriage why")) == ["POST reactions"]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 
 from bot.store import tables
 from tests.samples import OTHER, SHARD
@@ -106,10 +106,85 @@ async def test_an_original_that_goes_away_is_no_longer_suggested(hub, account, p
     assert (repeat.bot_comments, repeat.labels) == ([], ["stack-trace"])
 
 
-async def test_a_deleted_originals_title_is_withdrawn_from_a_closed_issue(pair, after):
+async def test_a_deleted_originals_title_is_withdrawn_from_a_closed_issue_and_nothing_is_added(pair, after):
     original, repeat = pair
     await after(repeat.close())
-    assert await after(original.delete()) == ["DELETE comments"]
+    assert await after(original.edit(title=f"wal: {TITLE}")) == []
+    await after(original.repo.push({SETTINGS: "rules: [{id: new, match: {message: journal}, reply: A new claim.}]"}))
+    assert await after(original.delete()) == ["PATCH comments"]
+    assert "[issue 1]" in said_on(repeat)
+    assert not [text for text in (TITLE, "A new claim", "journal segment") if text in said_on(repeat)]
+
+
+async def test_a_change_to_an_original_starts_no_comment_on_issues_from_a_shadow_trial(repo, after):
+    await repo.push({SETTINGS: "mode: shadow"})
+    for _ in range(2):
+        await after(repo.open(TITLE, OTHER))
+    await after(repo.push({SETTINGS: "mode: comment"}))
+    assert await after(repo.issues[1].close(commit=True)) == []
+
+
+async def test_a_suggestion_is_not_taken_back_while_the_history_is_only_partly_read(server, hub, repo, pair):
+    await repo.uninstall()
+    await server.settle()
+    hub.calls.clear()
+    outage = hub.faults.add(503, "GET */issues", times=None)
+    await repo.install()
+    await pair[1].comment("Any news?")
+    await eventually(lambda: outage.hits and "decisions" in server.read(rows_about, repo))
+    hub.faults.clear()
+    await server.settle()
+    assert hub.writes == []
+
+
+async def test_what_people_removed_outlasts_a_spell_of_404s_and_a_transfer(hub, account, repo, pair, after):
+    _, repeat = pair
+    await repeat.bot_comments[0].delete()
+    await after(repeat.unlabel("stack-trace"))
+    hub.faults.add(404, "GET */issues/2", times=4)
+    assert await after(repeat.comment("Any news?")) == []
+    assert await after(repeat.comment(OTHER)) == []
+    target = await hub.create_repo(f"{account}/target", files={SETTINGS: "summary: true"})
+    assert await after(repeat.transfer(target)) == []
+
+
+async def test_removed_text_leaves_the_database_even_where_the_bot_may_not_write(server, repo, pair, after):
+    def stored(connection):
+        tables_with_text = (tables.issues, tables.crashes, tables.decisions)
+        return repr(
+            [connection.execute(select(t).filter_by(repository_id=repo.id, number=2)).all() for t in tables_with_text]
+        )
+
+    _, repeat = pair
+    await repeat.close()
+    await after(repeat.bot_comments[0].delete())
+    assert "journal segment" in server.read(stored)
+    await after(repeat.edit(body="Never mind."))
+    assert "journal segment" not in server.read(stored)
+
+
+async def test_a_new_parser_finds_old_traces_and_keeps_texts_it_cannot_read_without_a_write(
+    server, hub, uninstalled, after
+):
+    missed = uninstalled.add_issue(TITLE, "A format that was unknown.", at=last_year(hub))
+    uninstalled.add_issue("Put crashes", SHARD, at=last_year(hub))
+    await after(uninstalled.install())
+    missed.body = OTHER
+    missed.touch()
+    with server.database.write() as connection:
+        connection.execute(update(tables.repositories).filter_by(id=uninstalled.id).values(parser_version=0))
+        connection.execute(update(tables.issues).filter_by(repository_id=uninstalled.id).values(stamp="older"))
+        connection.execute(update(tables.crashes).filter_by(repository_id=uninstalled.id).values(text="Unreadable"))
+    assert await after(uninstalled.installation.grant(hub.permissions)) == []
+    crashes = select(tables.crashes.c.number, tables.crashes.c.dropped).filter_by(repository_id=uninstalled.id)
+    assert server.read(lambda connection: dict(connection.execute(crashes).all())) == {1: False, 2: True}
+
+
+async def test_a_trace_pasted_on_an_old_issue_is_answered_although_its_webhook_was_lost(hub, uninstalled, after):
+    old = uninstalled.add_issue("Put crashes", SHARD, at=last_year(hub))
+    await after(uninstalled.install())
+    old.add_comment(OTHER, at=hub.now() + timedelta(seconds=1))
+    assert await after(uninstalled.installation.grant(hub.permissions)) == ["POST labels"]
 
 
 async def test_a_transferred_comment_is_adopted_and_not_posted_again(hub, account, repo, after):

@@ -38,7 +38,7 @@ class Tracker:
         row = IssueRow(self.id, number, title, "reporter", [], "", at, at, at, **state, **derived)
         with self.database.write() as connection:
             issues.put(connection, row)
-            issues.put_derived(connection, row, findings, None)
+            issues.put_crashes(connection, row, findings)
             if outcome:
                 signature = findings.crashes[0].signature if suggests else None
                 ranked = [Candidate(each, 0.9, relation, "same crash site", signature, True) for each in suggests]
@@ -51,7 +51,9 @@ class Tracker:
 
     def command(self, number, verb, argument, comment=1, allowed=True):
         with self.database.write() as connection:
-            memory.keep_commands(connection, self.id, number, [CommandRow(comment, verb, str(argument), allowed, True)])
+            memory.keep_commands(
+                connection, self.id, number, [CommandRow(comment, verb, str(argument), allowed, True, "maintainer", 0)]
+            )
 
     def fail(self, number, reason="It was refused."):
         job = Job("issue", 9, self.id, number)

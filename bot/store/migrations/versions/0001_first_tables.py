@@ -17,6 +17,8 @@ def upgrade() -> None:
         sa.Column("argument", sa.Text(), nullable=False),
         sa.Column("allowed", sa.Boolean(), nullable=False),
         sa.Column("acknowledged", sa.Boolean(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("given_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("repository_id", "number", "comment_id", "verb", "argument", name=op.f("pk_commands")),
     )
     op.create_table(
@@ -36,7 +38,12 @@ def upgrade() -> None:
         sa.Column("dropped", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("repository_id", "number", "position", name=op.f("pk_crashes")),
     )
-    op.create_index(op.f("ix_crashes_repository_id_signature"), "crashes", ["repository_id", "signature"], unique=False)
+    op.create_index(
+        op.f("ix_crashes_repository_id_signature_dropped_number"),
+        "crashes",
+        ["repository_id", "signature", "dropped", "number"],
+        unique=False,
+    )
     op.create_table(
         "decisions",
         sa.Column("repository_id", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -51,6 +58,9 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("repository_id", "number", name=op.f("pk_decisions")),
     )
     op.create_index(op.f("ix_decisions_decided_at"), "decisions", ["decided_at"], unique=False)
+    op.create_index(
+        op.f("ix_decisions_repository_id_decided_at"), "decisions", ["repository_id", "decided_at"], unique=False
+    )
     op.create_table(
         "failures",
         sa.Column("id", sa.Text(), nullable=False),
@@ -126,6 +136,7 @@ def upgrade() -> None:
         sa.Column("closure_of", sa.BigInteger(), nullable=True),
         sa.Column("stamp", sa.Text(), nullable=False),
         sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("stored_at", sa.Double(), nullable=False),
         sa.Column("indexed_at", sa.Double(), nullable=False),
         sa.Column("pending", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("repository_id", "number", name=op.f("pk_issues")),
@@ -140,7 +151,7 @@ def upgrade() -> None:
         sa.Column("posting_at", sa.Double(), nullable=True),
         sa.Column("deleting", sa.Boolean(), nullable=False),
         sa.Column("removed_id", sa.BigInteger(), nullable=True),
-        sa.Column("quotes", sa.JSON(), nullable=False),
+        sa.Column("sources", sa.JSON(), nullable=False),
         sa.Column("labels", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("repository_id", "number", name=op.f("pk_memories")),
     )
@@ -162,6 +173,7 @@ def upgrade() -> None:
         sa.Column("known_since", sa.Double(), nullable=False),
         sa.Column("reading", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("read_until", sa.Double(), nullable=True),
+        sa.Column("parser_version", sa.Integer(), nullable=True),
         sa.Column("settings_generation", sa.Integer(), nullable=False),
         sa.Column("own_settings", sa.Text(), nullable=True),
         sa.Column("owner_settings", sa.Text(), nullable=True),
