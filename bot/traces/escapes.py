@@ -35,6 +35,10 @@ RECORD_CUES = (
     'message="',
     'trace="',
 )
+# "errorVerbose":"no cart\nshop.Total\n\t/src/cart.go:4"     zap repeats the error, then gives the stack where it arose
+VERBOSE_MESSAGE = re.compile(r'"errorVerbose": ?"(?:(?:[^"\\]|\\[^n])*+\\n(?!\\t))++(?=[^"\\]++\\n\\t)')
+# "stacktrace":"..."     which says only where that error was logged
+LOGGERS_STACK = re.compile(r'"stacktrace": ?"(?:[^"\\]|\\.)*+"?')
 # C:\node\app.js holds no newline
 WINDOWS_PATH = re.compile(r"\b[A-Za-z]:\\[^\\n]|\b[A-Z]:\\n\w")
 
@@ -106,6 +110,8 @@ def _quotes(line: str) -> int:
 
 def _opened(line: str) -> str:
     """What is left of the entry comes first, since it says why the stack was logged."""
+    if '"errorVerbose"' in line and VERBOSE_MESSAGE.search(line):
+        line = LOGGERS_STACK.sub("", VERBOSE_MESSAGE.sub('"errorVerbose":"', line))
     quoted = (match for form in (STRING, SINGLE_QUOTED) for match in form.finditer(line) if "\\n" in match[1])
     strings = sorted(quoted, key=lambda match: -len(match[1]))
     for string in strings[:3]:

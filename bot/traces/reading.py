@@ -70,7 +70,7 @@ def _without_follow_ons(crashes: Sequence[Crash], lists: FrameLists) -> list[Cra
 def _only_relays(crash: Crash, crashes: Sequence[Crash], lists: FrameLists) -> bool:
     """Whether it passes on a failure in another language: as a bridge's exception, or by repeating its message."""
     sources = [other for other in crashes if other.language != crash.language and other.path and other.type]
-    if lists.of(crash.language).relays.found_in(f"{crash.type}: {crash.message}"):
+    if lists.of(crash.language).relays.found_in(crash.text):
         return bool(sources)
     said = (stack.message for other in sources for stack in other.stacks if stack.message)
     return not crash.path and any((crash.message or "").endswith(message) for message in said)

@@ -43,6 +43,8 @@ generic:
 relays:
   # A bridge throws this for a failure on a JVM, whose own trace says where.
   - "Java Exception occurred"
+  # WebAssembly's host, after a Rust panic.
+  - ["console_error_panic_hook", "RuntimeError: unreachable"]
 
 raising:
   # The machinery above only passes a failure on, so a stack of nothing else does not name a crash.

@@ -353,6 +353,7 @@ rules:
     match:
       - {language: go, message: "crypto: requested hash function"}
       - {language: go, message: *headless, text: {regex: '\[running\]:\s+crypto\.Hash\.New\('}, frame: crypto.Hash.New}
+      - {language: go, message: *headless, stack: [{file: runtime/panic.go}, crypto.Hash.New]}
     reply: >-
       Import the package that registers the hash, for example `_ "crypto/sha256"` for hash number 5, or call its
       constructor directly.
@@ -366,6 +367,12 @@ rules:
           	/opt/go/src/crypto/crypto.go:131 +0xb9
           example.com/ledger/sign.digest({0xc000016090, 0x5, 0x8})
           	/src/ledger/sign/digest.go:12 +0x2e
+        - |
+          goroutine 1 [running]:
+          panic(0x53b500, 0xc820010090)
+          	/opt/go/src/runtime/panic.go:481 +0x3e6
+          crypto.Hash.New(0x7, 0x0, 0x0)
+          	/opt/go/src/crypto/crypto.go:81 +0x12e
       rejects:
         - "panic: crypt: requested crypt function is unavailable"
 

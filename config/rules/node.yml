@@ -9,6 +9,8 @@ rules:
       - language: javascript
         message: digital envelope routines::unsupported
         frame: &webpack {file: webpack/lib/util/createHash.js}
+      # Next.js bundles webpack into one file.
+      - {language: javascript, message: "digital envelope routines::unsupported", stack: [createHash, {file: compiled/webpack/bundle*.js}]}
       # As pretty-error abbreviates it.
       - {language: javascript, message: "digital envelope routines::unsupported", frame: {file: "[webpack]/lib/util/createHash.js"}}
       - {language: javascript, message: {regex: '^$'}, stack: ['*Hash', createHash, *webpack]}

@@ -124,7 +124,54 @@ def test_klog_is_blamed_for_its_own_failure_and_not_for_its_callers():
     assert culprit("k8s.io/klog/v2.Fatalf") == culprit("k8s.io/klog.(*loggingT).output") == GO_CALLS[0]
 
 
+BARE = "example.com/shop/cart.Total\n\t/src/cart/store.go:41\nexample.com/shop/web.show\n\t/src/web/routes.go:12"
+WRAPPING = "cannot show\nexample.com/shop/web.show\n\t/src/web/routes.go:14"
+RECOVERED = (
+    "goroutine 7 [running]:\nexample.com/shop.guard()\n\t/src/guard.go:4 +0x1\npanic({0x1, 0x2})\n"
+    "\t/opt/go/src/runtime/panic.go:770 +0x1\nexample.com/shop/cart.Total()\n\t/src/cart/store.go:41 +0x1"
+)
+STOCK = "runtime error: no cart"
+# Each is one crash in cart.Total, with this message.
+LOGGED = {
+    "an error wrapped twice": (f"no cart\n{BARE}\n{WRAPPING}", "no cart"),
+    "zap's errorVerbose": (
+        json.dumps(
+            {"msg": "failed", "error": "no cart", "errorVerbose": f"no cart\n{BARE}", "stacktrace": WRAPPING[12:]}
+        ),
+        "failed: no cart",
+    ),
+    "a wrapped entry above one frame": (
+        '2025-12-25T10:15:00Z\tERROR\tfailed\t{"name": "sh\nop", "error": "no cart"}\n' + BARE[:50],
+        "failed: no cart",
+    ),
+    "klog's Fatal": (
+        "F1225 10:15:00.000000    1 main.go:9] no cart\ngoroutine 1 [running]:\nk8s.io/klog/v2.stacks(0x1)\n"
+        "\t/mod/klog.go:4 +0x1\nexample.com/shop/cart.Total()\n\t/src/cart/store.go:41 +0x1",
+        "no cart",
+    ),
+    "a value and its stack in one sentence": (f"Panic: checking shop: {STOCK}: {RECOVERED}", STOCK),
+    "Ginkgo": (f"{STOCK}\n\nFull Stack Trace\n{RECOVERED.partition(chr(10))[2]}", STOCK),
+    "go-errors": (
+        "*errors.errorString no cart\n/src/cart/store.go:41 (0x4a1b2c)\n\tcart.Total: return err\n"
+        "/src/main.go:9 (0x4a1b2d)\n\tmain: run()",
+        "no cart",
+    ),
+    "MinIO": (
+        "Error: no cart (*errors.errorString)\n  2: cart/store.go:41:cart.Total()\n  1: cmd/main.go:9:cmd.main()",
+        "no cart",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", LOGGED)
+def test_a_logged_go_stack_has_its_entrys_message(kind):
+    text, message = LOGGED[kind]
+    crash = only_crash(text)
+    assert (crash.message, crash.culprit.function.rpartition("/")[2]) == (message, "cart.Total")
+
+
 TWO_LANGUAGES = {
+    "WebAssembly": (RUST + "\nRuntimeError: unreachable\n    at total (https://shop.example/shop.js:4:1)", ["rust"]),
     "PyO3": (RUST + PYTHON.replace("LookupError", "pyo3_runtime.PanicException"), ["rust"]),
     "Py4J": (PYTHON.replace("LookupError", "py4j.protocol.Py4JJavaError") + "\n: " + JVM, ["jvm"]),
     "a message that a script repeats": (JVM + "\n\nUncaught Error: no cart for the customer", ["jvm"]),
@@ -149,6 +196,8 @@ NO_TRACE = {
     "a format string": '10:15 +\tlog.Errorf("shop: panic: %s", r)\n10:16 +\tlog.Errorf("shop: panic: %v", r)',
     "a compiler's fatal error": "cart.c:4:10: fatal error: cart.h: No such file or directory",
     "a fatal error in a sentence": "We sometimes see fatal error: concurrent map writes in production.",
+    "testify's places": "\tError Trace:\t/src/cart_test.go:31\n\t/src/check.go:12\n\t/opt/go/src/runtime/asm_amd64.s:9",
+    "a BSD kernel's panic": "panic: page fault\ncpuid = 0",
     "a list of files": '["cart.go:12", "store.go:41"]',
 }
 

@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 from bot.traces.language import Language, Trace
 from bot.traces.languages import go_frames
 from bot.traces.languages.go_dumps import CHATTER, Dump, thin
+from bot.traces.languages.go_entries import entry_before
 from bot.traces.languages.go_frames import frame_at
-from bot.traces.languages.go_headlines import UNMISTAKABLE, Headline, entry_headline, headline_in, recovered_headline
+from bot.traces.languages.go_headlines import UNMISTAKABLE, Headline, entry_headline, headline_in
 from bot.traces.languages.go_stacks import Block, block_opened_by, recovery_depth, telling
+from bot.traces.limits import MAX_STACKS
 from bot.traces.model import Stack
 
 # Other lines allowed between a headline and its stack (gin prints the request there).
@@ -19,6 +21,10 @@ MAX_MESSAGE_LINES = 12
 LEAD = re.compile(r"runtime: |unexpected fault address|runtime/cgo: |.*Assertion .* failed|\w+\(\): \w+ ")
 # panic: ...     panic: func(v any) {     panic: %v", r)     prose and source code that start as a headline does
 PLACEHOLDER = re.compile(r"\.\.\.|…|<|.*(?:[{;]$|%[+#]?[svwq](?:\\n)?\")")
+# panic: page fault, above cpuid = 0     kernels, Bun and Perl say "panic:" too
+FOREIGN = re.compile(
+    r".*+\ncpuid = |VFS: |Attempted to kill|Fatal exception|Segmentation fault at address|.* line \d++\.\n"
+)
 STOCK_LEADS = ("unexpected fault address", "runtime: goroutine stack exceeds", "runtime: sp=")
 # 0xc000010000, 0x3, ...)     fp=0xc0 sp=0xc0     the end of a frame's line, where mail or a tracker wrapped it
 WRAPPED_TAIL = re.compile(r"(?:\{*0x[0-9a-f]++[?}]*+[,)]|\.\.\.\)|[fs]p=0x|pc=0x|\+0x)[0-9a-fx{}?_,. =sp)]*+$")
@@ -93,7 +99,7 @@ class _Reader:
         dump = Dump(self.lines, index)
         if not self._stands_alone(dump, index):
             return None, dump.end
-        start, logged = self._entry_before(index, dump.blocks[0])
+        start, logged = entry_before(self.lines, index, self.floor, dump.blocks[0], touches=self._touches(index - 1))
         return self._trace(start, dump.end, [logged] if logged else [], dump), dump.end
 
     def _opens_stack(self, index: int) -> bool:
@@ -141,12 +147,15 @@ class _Reader:
         ):
             return True
         if headline.type == "panic":
-            return bool(headline.message) and not PLACEHOLDER.match(headline.message or "")
+            message = "\n".join([headline.message or "", *self.lines[start + 1 : start + 2]])
+            return (
+                bool(headline.message) and not PLACEHOLDER.match(headline.message or "") and not FOREIGN.match(message)
+            )
         return headline.type == "fatal error" and bool(UNMISTAKABLE.match(headline.message or ""))
 
     def _stands_alone(self, dump: Dump, index: int) -> bool:
         """After a crash, goroutines that only wait are the rest of its dump."""
-        if not dump.is_convincing:
+        if not dump.is_convincing or (index and self.lines[index - 1].startswith("Error Trace:")):  # An assertion's.
             return False
         first = dump.blocks[0]
         if first.state is None and len(dump.blocks) > 1 and not recovery_depth(first.frames):
@@ -154,24 +163,6 @@ class _Reader:
         if first.state is None and self.after_runtime and not recovery_depth(first.frames):
             return entry_headline(self.lines[index - 1]) is not None
         return not self.floor or (first.is_active and first.state != "syscall") or first.state == "system"
-
-    def _entry_before(self, index: int, block: Block) -> tuple[int, Headline | None]:
-        """A logged stack says why in the line above it: a log entry, or the text of a wrapped error."""
-        if index <= self.floor:
-            return index, None
-        line = self.lines[index - 1]
-        if line.startswith("runtime error: "):
-            return index - 1, Headline("panic", line, logged=True)
-        if recovery_depth(block.frames) > 1 and (reason := recovered_headline(line)):
-            return index - 1, reason
-        printed_by_runtime = block.state is not None and not any("debug." in name for name in block.functions[:1])
-        is_its_field = '=""' in line or '":""' in line  # Opening the entry left the field empty.
-        if (is_its_field or not printed_by_runtime) and (entry := entry_headline(line)):
-            return index - 1, entry
-        bare = block.state is None and "(" not in self.lines[index].replace(".(", "") and block.frames[0].function
-        if bare and not line.endswith(":") and not CHATTER.match(line) and self._touches(index - 1):
-            return index - 1, Headline(None, line, logged=True)
-        return index, None
 
     def _touches(self, index: int) -> bool:
         """No more blank lines follow this line than follow the next, which may be double-spaced."""
@@ -236,7 +227,25 @@ def _is_cut_off(headline: Headline, chosen: Block, blocks: Sequence[Block]) -> b
 
 
 def read(lines: Sequence[str]) -> Iterator[Trace]:
-    return _Reader(lines).traces()
+    """pkg/errors prints a stack for each wrapping of an error, under the stack of its cause."""
+    last = None
+    for trace in _Reader(lines).traces():
+        if last and _wraps(trace, last, lines):
+            last.stacks += trace.stacks
+            last.end = trace.end
+            continue
+        if last:
+            yield last
+        last = trace
+    if last:
+        yield last
+
+
+def _wraps(later: Trace, cause: Trace, lines: Sequence[str]) -> bool:
+    if later.type or cause.type or any(lines[cause.end : later.start]) or len(cause.stacks) >= MAX_STACKS:
+        return False
+    callers, calls = ([frame.function for frame in trace.stacks[0].frames] for trace in (later, cause))
+    return all(callers) and 0 < len(callers) < len(calls) and calls[-len(callers) :] == callers
 
 
 LANGUAGE = Language(

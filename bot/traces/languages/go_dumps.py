@@ -101,7 +101,7 @@ class Dump:
             return True
         located = [frame for frame in frames if (frame.file or "").endswith(".go")]
         if len(frames) < 2 or not located:
-            return False
+            return any("/" in (frame.function or "") and (frame.file or "").startswith("/") for frame in located)
         called = sum(bool(frame.function) for frame in located) > 1
         return self._has_offsets or called or any("/runtime/" in (frame.file or "") for frame in frames)
 

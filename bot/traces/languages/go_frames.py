@@ -21,6 +21,8 @@ CALL = re.compile(rf"(?:\[?fp=0x[0-9a-f]+\]? )?({NAME})(?P<arguments>\((?:[0-9a-
 OLD_CALL = re.compile(r"(\S+?)\+0x[0-9a-f]+ +(\S+):(\d{1,9})$")
 # #	0x43a1c4	main.worker+0x24	/src/main.go:10     a goroutine profile
 PROFILED = re.compile(r"#\s+0x[0-9a-f]+\s+(\S+?)\+0x[0-9a-f]+\s+(\S+):(\d{1,9})$")
+# 3: cmd/shard.go:41:cmd.(*Shard).Put()     from MinIO
+NUMBERED = re.compile(r"\d{1,3}: ([^\s:]{1,400}+(?<=\.go)):(\d{1,9}):(\S{1,300})\(\)$")
 # (*Shard).Put: s.items[key] = value     gin, and debug.Stack before Go 1.6, put this after the location
 SOURCE = re.compile(r"((?:[\w./-]*\(\*?\w+(?:\[\.\.\.\])?\)\.)?[\w.·/-]+):(?: |$)")
 # /go/pkg/mod/golang.org/x/sys@v0.1.0/unix/ioctl.go
@@ -61,6 +63,8 @@ def frame_at(lines: Sequence[str], index: int, following: int) -> tuple[Frame, i
     if place := LOCATION.match(line):
         source = SOURCE.match(after) if "(0x" in line and not LOCATION.match(after) else None
         return Frame(source and source[1], place[1], int(place[2])), following if source else index
+    if line[:1].isdigit() and (numbered := NUMBERED.match(line)):
+        return Frame(numbered[3], numbered[1], int(numbered[2])), index
     if "+0x" in line and (old := OLD_CALL.match(line) or PROFILED.match(line)):
         repeated = after.startswith(f"{old[1]}(")
         return Frame(old[1].replace("·", ".", "." not in old[1]), old[2], int(old[3])), following if repeated else index

@@ -31,6 +31,7 @@ UNMISTAKABLE = re.compile(
 )
 # Panic: boom     internal compiler error: boom
 REASON = re.compile(r"(?i:panic\w*|error|recovered): +(.*[^:])$")
+RUNTIME_ERROR = re.compile(r"(runtime error: .+)")
 # ..., stack:     what a log entry says last, before its stack
 STACK_LABEL = re.compile(r"[,;.]? ?(?i:stack ?(?:trace)?)[:=]$")
 # Compilers say "fatal error: zlib.h: No such file or directory".
@@ -76,7 +77,8 @@ def _value(text: str) -> str | None:
 
 def recovered_headline(line: str) -> Headline | None:
     """The line above a stack that a recover handler printed, in the program's own words."""
-    match = None if fields(line) else REASON.search(line)
+    line = STACK_LABEL.sub("", line).removesuffix(":")
+    match = None if fields(line) else RUNTIME_ERROR.search(line) or REASON.search(line)
     return match and Headline("panic", _value(match[1]), logged=True)
 
 

@@ -28,6 +28,8 @@ CALL = re.compile(
     r"|(?:function|local|upvalue|method|field|global|metamethod|hook|for iterator) (?:['`‘](?P<name>[^'’]{0,200}+)|<|$)"
     r"|function$))"
 )
+# 1. total - lua/shop/cart.lua:4, from Garry's Mod
+NUMBERED = re.compile(r"\d{1,3}\. (\S{1,200}+) - (\[C\]|[^:]{1,300}+(?<=\.lua)):(-?\d{1,9})$")
 # cart.lua:4: , the place that `error` puts before a message
 PLACE = re.compile(
     rf"(?<![^\s:'\"])(?P<file>{_CHUNK}|(?:[A-Za-z]:)?[^\s:'\"]{{1,300}}+(?<!\d))"
@@ -63,8 +65,11 @@ def read(lines: Sequence[str]) -> Iterator[Trace]:
 
 
 def _frames(lines: Sequence[str]) -> Iterator[tuple[int, Frame]]:
-    for index in lines_with(lines, ": in ", "]: at 0x"):
-        if match := CALL.match(trim(lines[index])):
+    for index in lines_with(lines, ": in ", "]: at 0x", ".lua:"):
+        text = trim(lines[index])
+        if match := NUMBERED.match(text):
+            yield index, Frame(None if match[1] == "unknown" else match[1], match[2], max(int(match[3]), 0) or None)
+        elif match := CALL.match(text):
             line = number_in(match["line"])
             yield index, Frame(match["name"] or match["main"], match["file"], line if line and line > 0 else None)
 

@@ -53,6 +53,31 @@ FORMS = {
         "ERROR: no cart\n\nstack backtrace:\n   0: shop::cart::total\n   1: shop::main",
         ("rust", "no cart", [("shop::cart::total", None), ("shop::main", None)]),
     ),
+    "log-panics": (
+        "thread 'main' panicked at 'no cart': src/cart.rs:4",
+        ("rust", "no cart", [(None, "src/cart.rs")]),
+    ),
+    "Garry's Mod": (
+        "[ERROR] lua/cart.lua:4: no cart\n  1. total - lua/cart.lua:4\n   2. unknown - lua/shop.lua:9",
+        ("lua", "no cart", [("total", "lua/cart.lua"), (None, "lua/shop.lua")]),
+    ),
+    "Lambda's log, with the exception first": (
+        '[ERROR] LookupError: no cart\nTraceback (most recent call last):\n  File "cart.py", line 4, in total',
+        ("python", "no cart", [("total", "cart.py")]),
+    ),
+    "a PyTorch worker's exception": (
+        'Traceback (most recent call last):\n  File "shop.py", line 9, in main\nLookupError: Caught in a worker.\n'
+        'Original Traceback (most recent call last):\n  File "cart.py", line 4, in total\nLookupError: no cart',
+        ("python", "no cart", [("total", "cart.py")]),
+    ),
+    "underscores that Markdown took for emphasis": (
+        'Traceback (most recent call last):\n  File "cart.py", line 4, in **init**\nLookupError: no cart',
+        ("python", "no cart", [("__init__", "cart.py")]),
+    ),
+    "a Cython module's start, in IPython": (
+        "LookupError      Traceback (most recent call last)\nshop/cart.pyx in init shop.cart()\n\nLookupError: no cart",
+        ("python", "no cart", [("shop.cart", "shop/cart.pyx")]),
+    ),
     "a JVM message that runs on into its cause": (
         "java.lang.RuntimeException: Unable to start\ncom.example.Shop@7f with Intent { }:\n"
         "java.lang.IllegalStateException: no cart",

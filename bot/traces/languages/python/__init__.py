@@ -80,7 +80,7 @@ def _root_cause(chain: list[Raised]) -> Raised:
     telling = framed[0]
     for part in framed[1:]:
         is_member = part.link == "member" and (not telling.type or "Group" in telling.type)
-        if not is_member and not _went_on(telling, part):
+        if not is_member and part.link != "original" and not _went_on(telling, part):
             break
         telling = part
     return telling

@@ -22,13 +22,15 @@ OTHER_FORMS = (
     re.compile(rf"(Cell In ?\[\d++\]), line (\d{{1,9}})(?:, in ({_NAME}))?"),
     # Input In [3], in total(cart)
     re.compile(rf"(Input In \[\d++\])(), in ({_NAME})"),
-    # ~/shop/cart.py in total(cart), from older IPython
-    re.compile(rf"(<ipython-input-[\w-]++>|{FILE})() in ({_NAME})(?:\(|$)"),
+    # ~/shop/cart.py in total(cart), from older IPython; Cython puts `init` before a module
+    re.compile(rf"(<ipython-input-[\w-]++>|{FILE})() in (?:init )?({_NAME})(?:\(|$)"),
     DJANGO,
 )
 # /srv/shop/cart.py:4 in total, once its rows are joined
 BOXED_START = re.compile(r"/\w|[A-Z]:\\")
 BOXED = re.compile(rf"((?:[A-Z]:)?[^:│❱]{{1,600}}+):(\d{{1,9}}+) ?in ?({_NAME})")
+# in **init**, where Markdown took the underscores for emphasis
+BOLD_NAME = re.compile(r" in \*\*(\w++)\*\*$")
 # ----> 4     return cart.total
 ARROW = re.compile(r"-{1,5}> ?(\d{1,9})")
 # shop/cart.py:4: KeyError, under the source of a function in pytest's long form
@@ -51,6 +53,7 @@ def frame_at(lines: Sequence[str], index: int, text: str) -> tuple[Frame, int] |
     """The frame that starts on this line, and the line after its last."""
     if text.startswith(('File "', "File “")) or text == "File":
         text, index = _unwrapped(lines, index, text)
+    text = BOLD_NAME.sub(r" in __\1__", text) if text.endswith("**") else text
     match = STANDARD.match(text.removeprefix("> "))
     if not match and (" in " in text or text.startswith(("File ", "Cell "))):
         match = next(filter(None, (form.match(text) for form in OTHER_FORMS)), None)

@@ -32,7 +32,7 @@ PYTEST_SOURCE_LINES = 200
 @dataclass(slots=True)
 class Raised(Part):
     link: str = ""
-    """How it follows the one before: as its `effect`, while `handling` it, as a `member` or as a `thread`."""
+    """How it follows the last: as its `effect`, while `handling` it, as a `member`, its `original` or a `thread`."""
     innermost_first: bool = False
     closed: bool = False
     headed: bool = False
@@ -82,10 +82,14 @@ class Reader:
 
     def _take_marker(self, index: int, text: str) -> bool:
         if "Traceback" in text and (header := HEADER.search(text)):
+            if text.startswith("Original ") and self.chains:  # PyTorch shows what failed in a worker process.
+                self._link, self._link_end = "original", self.chains[-1][-1].end
             part, words = self._start(index), text[: header.start()].split()
             part.headed, part.boxed = True, "─" in text
             if len(words) == 1 and text[header.start() - 2 : header.start()] == "  ":
                 part.type = words[0]
+            if not words and (logged := _logged_above(self.lines, index)):
+                part.start, part.type, part.message = logged
             return True
         if link := _link_in(text):
             self._close()
@@ -178,6 +182,14 @@ class Reader:
             for number, text in below(self.lines, index, 1):
                 if not _link_in(text) and "Traceback" not in text:
                     part.message, part.end = text, number + 1
+
+
+def _logged_above(lines: Sequence[str], index: int) -> tuple[int, str, str | None] | None:
+    """AWS Lambda prints the exception above the traceback, and not under it."""
+    for number, text in above(lines, index, 1):
+        if text.startswith("[ERROR] ") and (found := exception_in(text[8:], may_be_source=True)):
+            return number, *found
+    return None
 
 
 def _link_in(text: str) -> str:

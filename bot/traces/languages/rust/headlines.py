@@ -14,7 +14,7 @@ PANIC = re.compile(rf"panicked at {_PLACE}(?<=\d)(?::|$|(?=\s))(?P<rest>.*)")
 QUOTED_PANIC = re.compile(
     r"(?:panicked at|(?:['>’)]|task|task [0-9a-fx]{1,18}) failed at|upcall fail) ['‘](?P<rest>.*)"
 )
-QUOTE_END = re.compile(rf"['’], ?(?:{_PLACE}|(?P<cut>[\w/\\.:~-]{{0,400}}+)$)")
+QUOTE_END = re.compile(rf"['’](?:, ?|: (?=\S+\.rs:))(?:{_PLACE}|(?P<cut>[\w/\\.:~-]{{0,400}}+)$)")
 # thread 'main' has overflowed its stack
 OVERFLOW = re.compile(r"(?:thread|task) '[^']{0,200}+' (?:\(\d++\) )?has overflowed its stack")
 # Message:  no cart, and Location: src/main.rs:4, from color-eyre and its like
