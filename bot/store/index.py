@@ -6,9 +6,27 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from hashlib import blake2b
+from itertools import zip_longest
 from typing import Any
 
-from sqlalchemy import BigInteger, Connection, Executable, bindparam, delete, insert, select, tuple_, union_all
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    ColumnElement,
+    Connection,
+    Executable,
+    Select,
+    any_,
+    bindparam,
+    delete,
+    func,
+    insert,
+    literal,
+    select,
+    true,
+    tuple_,
+    union_all,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 
 from bot.duplicates import RANKING_VERSION, Report
@@ -19,6 +37,7 @@ EVERY_REPORT = 0
 """The key that every report holds: its count is the index's size."""
 KEYS_A_QUERY = 16
 VALUES_A_LIST = 900
+INTEGERS = postgresql.ARRAY(BigInteger)
 
 Posting = tuple[int, int, int, int]
 """Key, moment, position and number."""
@@ -31,6 +50,7 @@ class SqlIndex:
     def __init__(self, connection: Connection, repository_id: int) -> None:
         self._connection = connection
         self._repository = repository_id
+        self._has_arrays = connection.dialect.name == "postgresql"
 
     def size(self) -> int:
         return self._counts([EVERY_REPORT]).get(EVERY_REPORT, 0)
@@ -40,10 +60,10 @@ class SqlIndex:
         return {names[key]: count for key, count in self._counts(sorted(names)).items()}
 
     def before(self, order: Order, limits: Mapping[str, int]) -> Mapping[str, Sequence[int]]:
-        return self._neighbours(neighbours_query(older=True), order, limits)
+        return self._neighbours(order, limits, older=True)
 
     def after(self, order: Order, limits: Mapping[str, int]) -> Mapping[str, Sequence[int]]:
-        return self._neighbours(neighbours_query(older=False), order, limits)
+        return self._neighbours(order, limits, older=False)
 
     def reports(self, numbers: Collection[int]) -> Sequence[Report]:
         """A row that another version of the ranking wrote is left out until it is put again."""
@@ -67,23 +87,29 @@ class SqlIndex:
 
     def _counts(self, keys: Sequence[int]) -> dict[int, int]:
         query = select(counts.c.key, counts.c.reports).where(counts.c.repository_id == self._repository)
-        found = (self._connection.execute(query.where(counts.c.key.in_(part))).all() for part in parts(keys))
+        found = (self._connection.execute(query.where(self._among(counts.c.key, part))).all() for part in parts(keys))
         return {key: count for rows in found for key, count in rows}
 
     def _stored(self, numbers: Sequence[int], *columns: Any) -> Iterator[Any]:
         query = select(*columns).where(reports.c.repository_id == self._repository)
         for part in parts(numbers):
-            yield from self._connection.execute(query.where(reports.c.number.in_(part))).all()
+            yield from self._connection.execute(query.where(self._among(reports.c.number, part))).all()
 
-    def _neighbours(self, query: Executable, order: Order, limits: Mapping[str, int]) -> dict[str, list[int]]:
+    def _among(self, column: Column[int], values: Sequence[int]) -> ColumnElement[bool]:
+        """An array is one parameter whatever its length, so PostgreSQL need not parse the statement anew."""
+        return column == any_(literal(list(values), INTEGERS)) if self._has_arrays else column.in_(values)
+
+    def _neighbours(self, order: Order, limits: Mapping[str, int], *, older: bool) -> dict[str, list[int]]:
         names = {hashed(key): key for key in limits}
+        wanted = {key: limits[name] for key, name in names.items()}
+        if self._has_arrays:
+            query, batches = ranges_by_array(older), [{"keys": list(wanted), "limits": list(wanted.values())}]
+        else:
+            query, batches = ranges_by_slot(older), list(in_slots(wanted))
+        place = {"repository": self._repository, "moment": order[0], "position": order[1]}
         found: dict[str, list[int]] = {key: [] for key in limits}
-        for part in parts(list(names), KEYS_A_QUERY):
-            values = {"repository": self._repository, "moment": order[0], "position": order[1]}
-            for slot in range(KEYS_A_QUERY):
-                key, limit = (part[slot], limits[names[part[slot]]]) if slot < len(part) else (EVERY_REPORT, 0)
-                values |= {f"key{slot}": key, f"limit{slot}": limit}
-            for key, number in self._connection.execute(query, values).all():
+        for values in batches:
+            for key, number in self._connection.execute(query, {**place, **values}).all():
                 found[names[key]].append(number)
         return found
 
@@ -152,19 +178,38 @@ def count_statement(dialect: str) -> Executable:
     return statement.on_conflict_do_update(index_elements=["repository_id", "key"], set_={"reports": total})
 
 
-@cache
-def neighbours_query(*, older: bool) -> Executable:
-    """A bounded range of the primary key for each of several keys. One fixed shape, so it is compiled once."""
+def one_range(key: Any, limit: Any, older: bool) -> Select[int, int]:
+    """The postings of one key that are nearest to a given order: a bounded range of the primary key."""
     place = postings.c.moment, postings.c.position
     given = tuple_(bindparam("moment", type_=BigInteger), bindparam("position", type_=BigInteger))
-    side = (
+    return (
         select(postings.c.key, postings.c.number)
-        .where(postings.c.repository_id == bindparam("repository"))
+        .where(postings.c.repository_id == bindparam("repository"), postings.c.key == key)
         .where(tuple_(*place) < given if older else tuple_(*place) > given)
         .order_by(*(column.desc() if older else column for column in place))
+        .limit(limit)
     )
-    ranges = (
-        side.where(postings.c.key == bindparam(f"key{slot}")).limit(bindparam(f"limit{slot}")).subquery()
-        for slot in range(KEYS_A_QUERY)
-    )
-    return union_all(*map(select, ranges))
+
+
+@cache
+def ranges_by_array(older: bool) -> Executable:
+    arrays = bindparam("keys", type_=INTEGERS), bindparam("limits", type_=INTEGERS)
+    wanted = func.unnest(*arrays).table_valued("key", "most").render_derived()
+    ranges = one_range(wanted.c.key, wanted.c.most, older).lateral()
+    return select(ranges).select_from(wanted.join(ranges, true()))
+
+
+@cache
+def ranges_by_slot(older: bool) -> Executable:
+    """SQLite has no lateral join. A union of one fixed shape is compiled once."""
+    ranges = (one_range(bindparam(f"key{slot}"), bindparam(f"limit{slot}"), older) for slot in range(KEYS_A_QUERY))
+    return union_all(*(select(part.subquery()) for part in ranges))
+
+
+def in_slots(limits: Mapping[int, int]) -> Iterator[dict[str, Any]]:
+    """Values for `ranges_by_slot`. A slot that is left over reads nothing."""
+    for part in parts(list(limits), KEYS_A_QUERY):
+        values: dict[str, int] = {}
+        for slot, key in zip_longest(range(KEYS_A_QUERY), part, fillvalue=EVERY_REPORT):
+            values |= {f"key{slot}": key, f"limit{slot}": limits.get(key, 0)}
+        yield values
