@@ -231,20 +231,6 @@ async def test_an_issue_that_arrives_during_the_read_is_triaged_again_at_its_end
     assert "[issue 1]" in said_on(new)
 
 
-async def test_history_leaves_part_of_the_rate_limit_to_live_events(server, hub, uninstalled):
-    for _ in range(40):
-        uninstalled.add_issue(TITLE, OTHER, at=last_year(hub)).add_comment("Any news?", at=last_year(hub))
-    hub.rate_limit = 40
-    installation = await uninstalled.install()
-    await eventually(lambda: server.unfinished() == server.unfinished(["delayed"]) > 0)
-    new = await uninstalled.open("Put crashes", SHARD)
-    await eventually(lambda: new.labels)
-    assert not [call for call in hub.calls if call.status == 403]
-    assert 0 < server.read(rows_about, uninstalled)["issues"] < 30
-    await installation.delete()
-    server.queue.client.cancel_workflows([job.id for job in server.queue.unfinished() if job.kind == "history"])
-
-
 @pytest.mark.parametrize("how", ["uninstall", "delete", "installation"])
 async def test_removal_deletes_all_of_a_repositorys_data(server, hub, repo, pair, how):
     await pair[1].comment("/stacktriage recheck", by="maintainer")

@@ -104,6 +104,29 @@ async def test_after_any_downtime_it_catches_up_with_no_webhook_and_remembers(gi
     assert "--prewarm" in new.bot_comments[0].body
 
 
+async def test_history_leaves_part_of_the_rate_limit_to_live_events_and_resumes_after_a_restart(github, tmp_path):
+    def stored(connection):
+        return len(issues.get_many(connection, repo.id, range(41)))
+
+    repo, long_ago = await github.create_repo(installed=False), github.now() - timedelta(days=365)
+    for _ in range(40):
+        repo.add_issue("Replay fails", OTHER, at=long_ago).add_comment("Any news?", at=long_ago)
+    github.rate_limit = 40
+    async with serving(github, tmp_path) as server:
+        await repo.install()
+        await eventually(lambda: server.unfinished() == server.unfinished(["delayed"]) > 0)
+        new = await repo.open("Put crashes", SHARD)
+        await eventually(lambda: new.labels)
+        assert 0 < server.read(stored) < 30
+        assert not [call for call in github.calls if call.status == 403]
+        await server.stop()
+        github.rate_limit = None
+        await server.start()
+        await eventually(lambda: server.read(stored) == 40)
+    read = [call.path for call in github.calls if call.route.endswith("{issue_number}/comments")]
+    assert len(read) == len(set(read))
+
+
 async def test_it_asks_for_the_webhooks_that_failed_while_it_was_down(github, tmp_path):
     repo = await github.create_repo(files=FILES)
     async with serving(github, tmp_path) as server:
