@@ -15,8 +15,10 @@ MAX_BREAKS = 1_000
 
 # A frame or headline that was broken at a space: after its `at` or `:in`, or before its bracketed place.
 BROKEN_AT_SPACE = re.compile(
-    r"\n(?:(?<=\bat\n)(?=[\w$.<>`]{9,300}+\(|[^\s:]{1,300}+:\d)|(?<=:in\n)[`']|\([^\s:]{1,300}+:[\d:]++\))"
+    r"\n(?:(?<=\bat\n)(?=[\w$.<>`]{9,300}+\(|[^\s:]{1,300}+:\d)|(?<=:in\n)[`']|\((?:[A-Z]:)?[^\s:]{1,300}+:[\d:]++\))"
 )
+# (/srv/cart.js:4:12)
+PLACE_ALONE = re.compile(r"\([^\s()]{1,300}+(?<=\d)\)")
 MAX_WIDTH = 160
 # main.main()     cart.go:12 +0x1d     ~[shop.jar]     how a trace's lines end
 FINISHED = re.compile(r"(?:[)\]>:']|[: ]\d++|0x[0-9a-f]++)$")
@@ -87,7 +89,8 @@ def reflowed(lines: Sequence[str], languages: Sequence[Language]) -> list[str] |
     rows: list[list[str]] = []
     for last, line in pairwise(["", *lines]):
         is_full = last and line and len(last) + len(line.partition(" ")[0]) >= width
-        if is_full and (last.endswith(" at") or last == "at" or not (line == "at" or _opens(line, languages))):
+        goes_on = last.endswith(" at") or last == "at" or not (line == "at" or _opens(line, languages))
+        if (is_full and goes_on) or (last.lstrip().startswith("at ") and PLACE_ALONE.fullmatch(line)):
             rows[-1].append(line)
         else:
             rows.append([line])

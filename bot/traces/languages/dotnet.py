@@ -155,7 +155,8 @@ def _is_a_crash(lines: Sequence[str], chain: list[Part], group: list[Part]) -> b
     marked = any(frame.file for frame in frames) or bool(first and first["at"])
     capitalised = any((frame.function or "")[:1].isupper() for frame in frames)
     if any(part.type for part in chain):
-        return (marked and capitalised) or sum((frame.function or "").count(".") > 1 for frame in frames) > 2
+        named = capitalised or any((part.type or "").startswith("System.") for part in chain)
+        return (marked and named) or sum((frame.function or "").count(".") > 1 for frame in frames) > 2
     return marked and capitalised and len(frames) > 1
 
 

@@ -38,7 +38,7 @@ GENERATED = re.compile(
 )
 HOST = re.compile(r"^(?:.*/)?[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}/")
 # cart.go:12 +0x4bexample.com/shop.Add()     mail took the call for a link, and dropped the break before it
-GLUED_CALL = re.compile(r" \+0x[0-9a-f]{1,3}(?=[a-z][\w.-]{0,60}+/)")
+GLUED_CALL = re.compile(r" \+0x[0-9a-f]{1,3}(?=[a-z][\w-]{0,60}+\.[\w.-]{2,60}+/)")
 # err="no cart" stack="goroutine 1 [running]:     a field whose escapes were already undone
 STACK_FIELD = re.compile(
     r'(?:stack|stacktrace)"?[=:] ?"(?=(?:goroutine \d++ [^\n"]{1,80}+|[^\s"]{1,400}+(?: \(0x\w++\))?)\n)'
@@ -48,7 +48,7 @@ UNKNOWN_FILES = ("??", "?", "_none_")
 
 def unglue(text: str) -> str:
     text = STACK_FIELD.sub("\n", text) if "stack" in text else text
-    return GLUED_CALL.sub("\\g<0>\n", text)
+    return GLUED_CALL.sub("\\g<0>\n", text.replace("<C2><B7>", "·"))  # As a pager shows it.
 
 
 def frame_at(lines: Sequence[str], index: int, following: int) -> tuple[Frame, int] | None:

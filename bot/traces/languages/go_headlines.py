@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from bot.traces.entries import fields
 
-# panic: boom [recovered]     fatal error: concurrent map writes     throw: out of memory (before Go 1.1)
-RUNTIME = re.compile(r"(panic|fatal error|throw): +(.*)")
+# panic: boom [recovered]     fatal error: concurrent map writes     throw: boom (before Go 1.1)     _panic: boom
+RUNTIME = re.compile(r"_?(panic|fatal error|throw): +(.*)")
 # panic: boom [recovered, repanicked]
 RECOVERED = re.compile(r" *\[recovered(?:, \w+)?\]$")
 # SIGSEGV: segmentation violation     ^\SIGQUIT: quit     Exception 0xc0000005 0x0 0x8 0x7ff8

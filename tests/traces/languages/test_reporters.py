@@ -28,6 +28,43 @@ FORMS = {
         "/srv/cart.js:4\n  cart.total()\n       ^\n\nTypeError: cart.total is not a function",
         ("javascript", "cart.total is not a function", [(None, "/srv/cart.js")]),
     ),
+    "a V8 frame with its place on the next line": (
+        "TypeError: no cart\nat total\n(C:\\shop\\cart.js:4:1)\nat main (shop.js:9:1)",
+        ("javascript", "no cart", [("total", "C:\\shop\\cart.js"), ("main", "shop.js")]),
+    ),
+    "a Rust panic printed over a progress bar": (
+        "thread 'main' panicked at src/cart.rs:4:5:7/9]\nno cart",
+        ("rust", "no cart", [(None, "src/cart.rs")]),
+    ),
+    "Rust's inlined frames": (
+        "thread 'main' panicked at 'no cart', src/cart.rs:4:5\nstack backtrace:\n   0: shop::total\n"
+        "             at src/cart.rs:4\n      shop::main\n             at src/main.rs:9",
+        ("rust", "no cart", [("shop::total", "src/cart.rs"), ("shop::main", "src/main.rs")]),
+    ),
+    "a Rust message that speaks of a panic": (
+        "thread 'main' panicked at src/cart.rs:4:5:\nthe pricing task panicked",
+        ("rust", "the pricing task panicked", [(None, "src/cart.rs")]),
+    ),
+    "better-panic": (
+        "The application panicked (crashed).\n  no cart\nin src/cart.rs:4\nthread: main",
+        ("rust", "no cart", [(None, "src/cart.rs")]),
+    ),
+    "miette": (
+        "Error:   × Main thread panicked.\n  ├─▶ at src/cart.rs:4:5\n  ╰─▶ no cart\n  help: set the variable",
+        ("rust", "no cart", [(None, "src/cart.rs")]),
+    ),
+    "a Go panic in italics": (
+        "_panic: no cart\n\ngoroutine 1 [running]:\nmain.main()\n\t/src/main.go:9 +0x1d_",
+        ("go", "no cart", [("main.main", "/src/main.go")]),
+    ),
+    "an old Go closure in a pager": (
+        "panic: no cart\n\ngoroutine 1 [running]:\nmain.func<C2><B7>001()\n\t/src/main.go:9 +0x1d",
+        ("go", "no cart", [("main.func·001", "/src/main.go")]),
+    ),
+    "a .NET class in lower case": (
+        "Unhandled Exception: System.FormatException: no cart\n   at shop.main()",
+        ("dotnet", "no cart", [("shop.main", None)]),
+    ),
     "Errbit": (
         "KeyError: no cart\napp/cart.rb:4→ total\napp/shop.rb:9→ block in show",
         ("ruby", "no cart", [("total", "app/cart.rb"), ("block in show", "app/shop.rb")]),

@@ -19,8 +19,8 @@ RUNTIME = ("std::", "core::", "<std::", "<core::", "<alloc::", "rt::", "unwind::
 CONSEQUENCE = re.compile(
     r"^explicit failure$|PoisonError|JoinError|RecvError|SendError|:Any\b|: Any\b|Box<(?:dyn )?Any>"
     r"|[Pp]oisoned|closed channel"
-    r"|panic in a (?:destructor|function that cannot unwind)|scoped thread panicked|child (?:task|thread) \S++ panicked"
-    r"|^killed$|Some tests failed"
+    r"|panic in a (?:destructor|function that cannot unwind)|(?:scoped|worker) thread panicked"
+    r"|child (?:task|thread) \S++ panicked|^killed$|Some tests failed"
 )
 # Error: no cart, above the `Stack backtrace:` of an anyhow error
 ERROR = re.compile(r"(?P<type>[Ee]rror|ERROR): (?P<message>.+)")
@@ -62,9 +62,7 @@ def read(lines: Sequence[str]) -> Iterator[Trace]:
 
 
 def _panics(lines: Sequence[str]) -> Iterator[Panic]:
-    marked = lines_with(lines, *HEADLINE_MARKS)
-    stops = [*marked[1:], len(lines)]
-    headlines = [part for index, stop in zip(marked, stops, strict=False) if (part := panic_at(lines, index, stop))]
+    headlines = _headlines(lines)
     starts = [*(headline.start for headline in headlines), len(lines)]
     if lines_with(lines[: starts[0]], *BACKTRACE_MARKS):
         yield from _without_headline(lines, backtraces(lines, 0, starts[0]), 0)
@@ -74,6 +72,15 @@ def _panics(lines: Sequence[str]) -> Iterator[Panic]:
         own = own or _from_debugger(lines, headline.end, stop)
         yield Panic(headline, own)
         yield from _without_headline(lines, found, (own or headline).end)
+
+
+def _headlines(lines: Sequence[str]) -> list[Part]:
+    """Found from the end, since each stops at the next, and a message may itself say that something panicked."""
+    found: list[Part] = []
+    for index in reversed(lines_with(lines, *HEADLINE_MARKS)):
+        if part := panic_at(lines, index, found[-1].start if found else len(lines)):
+            found.append(part)
+    return found[::-1]
 
 
 def _belongs(lines: Sequence[str], headline: Part, backtrace: Part) -> bool:

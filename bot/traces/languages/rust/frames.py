@@ -15,6 +15,8 @@ NUMBERED = re.compile(r"\s*+(\d{1,4}):\s++(?:(0x[0-9a-f]{1,16}+)(?:\s++-\s++|\s*
 PLACE = re.compile(r"\s*+at (\S.{0,400}?):(\d{1,9})(?::\d{1,9})?\s*+$")
 # A name has spaces only inside brackets, which sets it apart from the numbered causes of an error.
 SYMBOL = re.compile(r"<|[\w${][^ <]*+(?:<|$)")
+#                  shop::cart::total::h736a41a5d4519ff6     the caller that a numbered frame was inlined into
+INLINED = re.compile(r" {6,}+((?:<.{0,2000}>|\w++)::[^\s]{1,2000}+)$")
 STRAY_LINES = 3
 
 # {{closure}}, {closure#0}, {async_fn_env#0}, closure.5320, anon
@@ -45,6 +47,9 @@ def backtraces(lines: Sequence[str], start: int, stop: int) -> list[Part]:
             parts[-1].end = index + 1
         elif parts and (place := PLACE.match(line)) and _is_near(lines, parts[-1], index):
             _locate(parts[-1], place, index)
+        elif parts and parts[-1].end == index and (inlined := INLINED.match(line)):
+            parts[-1].frames.append(Frame(shortened(inlined[1])))
+            parts[-1].end = index + 1
     return parts
 
 

@@ -17,9 +17,10 @@ QUOTED_PANIC = re.compile(
 QUOTE_END = re.compile(rf"['’](?:, ?|: (?=\S+\.rs:))(?:{_PLACE}|(?P<cut>[\w/\\.:~-]{{0,400}}+)$)")
 # thread 'main' has overflowed its stack
 OVERFLOW = re.compile(r"(?:thread|task) '[^']{0,200}+' (?:\(\d++\) )?has overflowed its stack")
-# Message:  no cart, and Location: src/main.rs:4, from color-eyre and its like
-REPORT = re.compile(r"The application panicked \(crashed\)")
-REPORT_PLACE = re.compile(rf"Location:\s++{_PLACE}")
+# The application panicked (crashed).     × Main thread panicked.     from color-eyre, better-panic and miette
+REPORT = re.compile(r"The application panicked \(crashed\)|× Main thread panicked\.")
+# Location: src/main.rs:4     in src/main.rs:4     at src/main.rs:4:5
+REPORT_PLACE = re.compile(rf"(?:Location:|in|at)\s++{_PLACE}$")
 # What the runtime, cargo and the test harness print after a message.
 AFTER_MESSAGE = re.compile(
     r"note: |[sS]tack backtrace:|thread '|error(?:\[\w++\])?: |failures:|test |---- |warning: |\d++: |```|\$ |Aborted"
@@ -66,7 +67,8 @@ def _quoted(lines: Sequence[str], index: int, stop: int, first: str) -> Part:
 
 
 def _with_message_below(lines: Sequence[str], index: int, stop: int, match: re.Match[str]) -> Part:
-    texts, end = [rest] if (rest := match["rest"].strip()) else [], index + 1
+    rest = match["rest"].strip()  # With no letters, it is what a progress bar left on the line.
+    texts, end = [rest] if any(map(str.isalpha, rest)) else [], index + 1
     for number, text in below(lines, index, 12, stop):
         adjacent = number == end and (text[0] in "}])" or lines[number][0].isspace() or _is_open(texts))
         if AFTER_MESSAGE.match(text) and (texts or not text.startswith(("error", "test", "warning"))):
@@ -85,11 +87,13 @@ def _is_open(texts: list[str]) -> bool:
 
 def _report(lines: Sequence[str], index: int, stop: int) -> Part:
     part = Part(index, index + 1, "panic")
-    for number, text in below(lines, index, 8, stop):
-        if text.startswith("Message:"):
-            part.message, part.end = text.removeprefix("Message:").strip() or None, number + 1
-        elif place := REPORT_PLACE.match(text):
+    for number, line in below(lines, index, 8, stop):
+        text = line.lstrip("├╰─▶ ")
+        if place := REPORT_PLACE.match(text):
             part.frames, part.end = _location(place), number + 1
+        elif text.startswith("Message:") or (number == part.end and not part.message):
+            part.message, part.end = text.removeprefix("Message:").strip() or None, number + 1
+        if part.frames and (part.message or not line.startswith("├")):
             break
     return part
 
