@@ -43,11 +43,14 @@ GLUED_CALL = re.compile(r" \+0x[0-9a-f]{1,3}(?=[a-z][\w-]{0,60}+\.[\w.-]{2,60}+/
 STACK_FIELD = re.compile(
     r'(?:stack|stacktrace)"?[=:] ?"(?=(?:goroutine \d++ [^\n"]{1,80}+|[^\s"]{1,400}+(?: \(0x\w++\))?)\n)'
 )
+# recovered: no cart /src/cart.go:12 (0x4d1b6)     a log entry that debug.Stack's first line was added to
+GLUED_PLACE = re.compile(r" (?=/[^\s:]{1,400}+(?<=\.go):\d++ \(0x\w++\)\n[/\t])(?<=\w )")
 UNKNOWN_FILES = ("??", "?", "_none_")
 
 
 def unglue(text: str) -> str:
     text = STACK_FIELD.sub("\n", text) if "stack" in text else text
+    text = GLUED_PLACE.sub("\n", text) if " (0x" in text else text
     return GLUED_CALL.sub("\\g<0>\n", text.replace("<C2><B7>", "·"))  # As a pager shows it.
 
 

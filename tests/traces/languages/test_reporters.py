@@ -45,6 +45,14 @@ FORMS = {
         "thread 'main' panicked at src/cart.rs:4:5:\nthe pricing task panicked",
         ("rust", "the pricing task panicked", [(None, "src/cart.rs")]),
     ),
+    "an error that Node threw with no stack": (
+        "/srv/cart.js:4\n  throw error;\n  ^\n\nError: ENOENT: no cart",
+        ("javascript", "ENOENT: no cart", [(None, "/srv/cart.js")]),
+    ),
+    "a Go stack that starts on its log entry's line": (
+        "2015/01/02 03:04:05 PANIC: no cart /src/cart.go:4 (0x4d1b6)\n/src/main.go:9 (0x4d2c7)",
+        ("go", "no cart", [(None, "/src/cart.go"), (None, "/src/main.go")]),
+    ),
     "better-panic": (
         "The application panicked (crashed).\n  no cart\nin src/cart.rs:4\nthread: main",
         ("rust", "no cart", [(None, "src/cart.rs")]),

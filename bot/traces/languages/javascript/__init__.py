@@ -156,10 +156,12 @@ def _headlines_alone(lines: Sequence[str]) -> Iterator[Trace]:
     for index in lines_with(lines, "Error: ", "Error ["):
         text = trim(lines[index])
         start = max(text.find("Uncaught "), 0)
-        if UNMISTAKABLE.match(text, start) and (match := HEADLINE.search(text, start)):
+        sure = UNMISTAKABLE.match(text, start)
+        if match := HEADLINE.search(text, start) if sure else HEADLINE.match(text):
             part = Part(index, index + 1, match["type"] + (match["code"] or ""), match["message"])
             _add_place_of_throw(lines, part, 0)
-            yield trace_of([part], part)
+            if sure or part.frames:
+                yield trace_of([part], part)
 
 
 LANGUAGE = Language(
