@@ -72,7 +72,7 @@ class Run:
             await threads.write(pacing.forget_old_writes)
             if name in REFRESHING_EVENTS:
                 facts = await self.repository(access.client, payload)
-                await threads.write(repositories.learn, facts, certain=True)
+                await threads.write(repositories.learn, [facts], certain=True)
                 complete = await self.refresh(context, facts, HISTORY_ALONE)
                 return "The index is up to date." if complete else "The next run goes on from here."
             lists = frame_lists()
@@ -90,7 +90,7 @@ class Run:
         return facts_of(await client.repo(self.full_name).about(), INSTALLATION)
 
     async def triage(self, context: Context, facts: Facts, job: Job) -> str:
-        await context.threads.write(repositories.learn, facts, certain=True)
+        await context.threads.write(repositories.learn, [facts], certain=True)
         known = await context.threads.read(recall, job)
         if known is None:
             return "Nothing to do: there is no stack trace."

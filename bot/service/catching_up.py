@@ -58,8 +58,7 @@ def match_repositories(
     installation = job.installation or 0
     repositories.mark_removed(connection, installation, list(absent))
     context.jobs.add(connection, Job("purge", installation))
-    for repository in listed:
-        repositories.learn(connection, facts_of(repository, installation), certain=True)
+    repositories.learn(connection, [facts_of(repository, installation) for repository in listed], certain=True)
     for row in repositories.of_installation(connection, installation):
         if (row.read_until or 0) < job.received:
             context.jobs.add(connection, Job("history", installation, row.id, received=job.received))

@@ -47,7 +47,7 @@ class Intake:
     def _store(self, batch: list[Arrival]) -> None:
         try:
             with self.queue.database.write_durably() as connection:
-                outcomes = [accept(connection, self.queue, arrival.event, arrival.delivery) for arrival in batch]
+                outcomes = accept_all(connection, self.queue, batch)
         except Exception as error:
             # One event's own fault must not cost the others.
             if len(batch) > 1 and not isinstance(error, OperationalError | PoolTimeout):
@@ -61,26 +61,32 @@ class Intake:
                 arrival.stored.set_result(outcome)
 
 
-def accept(connection: Connection, queue: Queue, event: Event, delivery: str) -> bool:
-    """Returns False for a delivery that was stored before, which changes nothing."""
-    if queue.has(connection, delivery):
-        return False
+def accept_all(connection: Connection, queue: Queue, batch: list[Arrival]) -> list[bool]:
+    """False for each delivery that was stored before, which changes nothing."""
+    seen, outcomes = queue.stored(connection, [arrival.delivery for arrival in batch]), []
+    about_issues = [a.event for a in batch if isinstance(a.event, IssueEvent) and a.delivery not in seen]
+    repositories.learn(connection, {event.repository for event in about_issues}, certain=False)
+    for arrival in batch:
+        outcomes.append(arrival.delivery not in seen)
+        seen.add(arrival.delivery)
+        for place, job in enumerate(jobs_for(connection, queue, arrival.event) if outcomes[-1] else ()):
+            queue.add(connection, replace(job, delivery=f"{arrival.delivery}/{place}" if place else arrival.delivery))
+    return outcomes
+
+
+def jobs_for(connection: Connection, queue: Queue, event: Event) -> list[Job]:
     match event:
-        case IssueEvent(repository, job):
-            repositories.learn(connection, repository, certain=False)
-            jobs = [job]
+        case IssueEvent():
+            return [event.job]
         case RepositoryEvent():
-            jobs = repository_changed(connection, event)
+            return repository_changed(connection, event)
         case InstallationEvent():
-            jobs = installation_changed(connection, queue, event)
-    for place, job in enumerate(jobs):
-        queue.add(connection, replace(job, delivery=f"{delivery}/{place}" if place else delivery))
-    return True
+            return installation_changed(connection, queue, event)
 
 
 def repository_changed(connection: Connection, event: RepositoryEvent) -> list[Job]:
     facts = event.repository
-    repositories.learn(connection, facts, certain=False)
+    repositories.learn(connection, [facts], certain=False)
     changed = repositories.settings_changed(
         connection, facts.installation_id, None if event.serves_others else facts.id
     )

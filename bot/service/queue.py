@@ -25,6 +25,7 @@ STEP = "run"
 LIVE, BACKGROUND = "live", "background"
 # A running job is a coroutine, and `Lanes` keeps one installation from holding most of them.
 WORKERS = {LIVE: 200, BACKGROUND: 4}
+BURST_SECONDS = 0.2
 UNFINISHED = ["ENQUEUED", "PENDING", "DELAYED"]
 BROKEN = ["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 # GitHub Enterprise Server can redeliver for seven days, and a finished job is how a repeat is recognised.
@@ -75,8 +76,9 @@ class Queue:
             options["delay_seconds"] = delay
         self.client.enqueue_in_transaction(connection, options, asdict(job))
 
-    def has(self, connection: Connection, job_id: str) -> bool:
-        return connection.scalar(select(self.rows.c.status).where(self.rows.c.workflow_uuid == job_id)) is not None
+    def stored(self, connection: Connection, ids: Collection[str]) -> set[str]:
+        """Those of `ids` that are, or lately were, jobs."""
+        return set(connection.scalars(select(self.rows.c.workflow_uuid).where(self.rows.c.workflow_uuid.in_(ids))))
 
     def retry(self, connection: Connection, ids: Collection[str] | None = None, installation: int | None = None) -> int:
         """Queue failed work again: the given ids, an installation's, or all of it. Returns how much."""
@@ -129,6 +131,7 @@ class Workers:
     def __init__(self, queue: Queue) -> None:
         self.queue = queue
         self.stopping = False
+        self.woken_at = 0.0
         self.id = str(uuid.uuid4())
         self.running: set[str] = set()
         self.idle_claims: set[str] = set()
@@ -163,8 +166,9 @@ class Workers:
         DBOS.launch()
 
     def wake(self) -> None:
-        """Look for work now, rather than at the next poll."""
-        if not self.stopping:
+        """Look for work now, rather than at the next poll. In a burst the polls suffice, and looking is not free."""
+        quiet, self.woken_at = time.monotonic() - self.woken_at > BURST_SECONDS, time.monotonic()
+        if quiet and not self.stopping:
             DBOS.wake_queue(LIVE)
 
     def are_polling(self) -> bool:

@@ -73,7 +73,7 @@ class Place:
         if found is None or found.id != self.id:
             found = await steadily(self.client.repository_by_id, self.id)
         threads = self.context.threads
-        await threads.write(repositories.learn, facts_of(found, self.row.installation_id), certain=True)
+        await threads.write(repositories.learn, [facts_of(found, self.row.installation_id)], certain=True)
         if (row := await threads.read(repositories.get, self.id)) is None:
             raise Removed
         return Place(self.context, row)

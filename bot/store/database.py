@@ -1,23 +1,20 @@
 """Connections to SQLite or PostgreSQL, and the few statements that differ between them."""
 
-import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from contextvars import ContextVar
 from sqlite3 import Connection as SqliteConnection
-from typing import Any
+from typing import Any, cast
 
 from sqlalchemy import URL, ColumnElement, Connection, Engine, Table, and_, create_engine, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
-from sqlalchemy.pool import PoolProxiedConnection, QueuePool
+
+from bot.store.pool import PolitePool
 
 # What a database that is down, full or swamped raises.
 UNAVAILABLE = (DBAPIError, PoolTimeout)
-
-URGENT = ContextVar("urgent", default=False)
 
 # A process that freezes inside a transaction would otherwise hold its locks against all the others.
 IDLE_TRANSACTION = "SET idle_in_transaction_session_timeout = '10s'"
@@ -59,22 +56,6 @@ def tune_sqlite(connection: SqliteConnection, _: object) -> None:
 def tune_postgres(connection: Any, _: object) -> None:
     connection.execute(IDLE_TRANSACTION)
     connection.commit()
-
-
-class PolitePool(QueuePool):
-    """Ordinary users queue for a connection one at a time, so an urgent one is never further back than second."""
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self._turnstile = threading.Lock()
-
-    def connect(self) -> PoolProxiedConnection:
-        if URGENT.get() or not self._turnstile.acquire(timeout=self.timeout()):
-            return super().connect()
-        try:
-            return super().connect()
-        finally:
-            self._turnstile.release()
 
 
 class Database:
@@ -120,12 +101,7 @@ class Database:
         SQLite's other commits survive a crash of the process, but a power cut may undo the last few. Their jobs then
         run again.
         """
-        urgency = URGENT.set(True)
-        try:
-            connection = self.writer.connect()
-        finally:
-            URGENT.reset(urgency)
-        with connection:
+        with cast(PolitePool, self.writer.pool).urgently(), self.writer.connect() as connection:
             try:
                 with connection.begin():
                     if self.is_sqlite:

@@ -1,7 +1,8 @@
 """The repositories that the App is installed on."""
 
 import time
-from dataclasses import dataclass, fields
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, select, update
@@ -68,22 +69,26 @@ def change(connection: Connection, repository_id: int, **values: object) -> None
     connection.execute(update(repositories).where(repositories.c.id == repository_id).values(**values))
 
 
-def learn(connection: Connection, facts: Facts, *, certain: bool) -> None:
-    """Record a repository. A webhook may be late, so what it changes is doubtful until GitHub confirms it."""
-    values = {field.name: getattr(facts, field.name) for field in fields(Facts)}
-    row = connection.execute(select(repositories).where(repositories.c.id == facts.id)).mappings().first()
-    if row is None:
-        upsert(connection, repositories, {**values, "known_since": time.time()}, replace=False)
-    elif any(row[name] != value for name, value in values.items()):
-        change(connection, facts.id, **values, doubtful=not certain)
-        expire_settings(connection, repositories.c.id == facts.id)
-    elif certain and row["doubtful"]:
-        change(connection, facts.id, doubtful=False)
+def learn(connection: Connection, news: Collection[Facts], *, certain: bool) -> None:
+    """Record repositories. A webhook may be late, so what it changes is doubtful until GitHub confirms it."""
+    columns = [repositories.c[field.name] for field in fields(Facts)]
+    query = select(repositories.c.doubtful, *columns).where(repositories.c.id.in_([facts.id for facts in news]))
+    known = {row.id: (Facts(*row[1:]), row.doubtful) for row in connection.execute(query)}
+    for facts in sorted(news, key=lambda facts: facts.id):
+        before, doubtful = known.get(facts.id, (None, False))
+        if before is None:
+            upsert(connection, repositories, {**asdict(facts), "known_since": time.time()}, replace=False)
+        elif before != facts:
+            change(connection, facts.id, **asdict(facts), doubtful=not certain)
+            expire_settings(connection, repositories.c.id == facts.id)
+        elif certain and doubtful:
+            change(connection, facts.id, doubtful=False)
+        known[facts.id] = facts, False
 
 
 def adopt(connection: Connection, facts: Facts) -> float:
     """Record a repository that was just added, and return when. All that it holds by now is history."""
-    learn(connection, facts, certain=False)
+    learn(connection, [facts], certain=False)
     now = time.time()
     change(connection, facts.id, removed=False, reading=None, read_until=None, known_since=now)
     return now

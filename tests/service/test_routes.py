@@ -56,7 +56,7 @@ async def test_bad_deliveries_are_refused_and_not_stored(session, server, hub, d
         (413, b" " * 25_000_001, None),
     ]
     assert [await post(session, server, delivery, *case[1:]) for case in cases] == [case[0] for case in cases]
-    assert not server.read(server.queue.has, delivery.guid)
+    assert not server.read(server.queue.stored, [delivery.guid])
     assert hub.calls == []
 
 
@@ -71,7 +71,7 @@ async def test_an_oversized_body_is_refused_without_a_length_too(session, server
 
 async def test_the_job_is_stored_before_the_answer_and_a_repeat_costs_nothing(session, server, hub, delivery):
     assert await post(session, server, delivery, delivery.body + b" " * 2_000_000) == 202
-    assert server.read(server.queue.has, delivery.guid)
+    assert server.read(server.queue.stored, [delivery.guid])
     await server.settle()
     hub.calls.clear()
     assert await post(session, server, delivery) == 202
@@ -90,7 +90,7 @@ async def test_a_form_encoded_delivery_works(session, server, repo, delivery):
 async def test_unknown_events_are_accepted_and_ignored(server, hub, delivery, event, action):
     unknown = hub.hooks.sign(event, delivery.payload | {"action": action})
     assert await hub.hooks.send(unknown) == 202
-    assert not server.read(server.queue.has, unknown.guid)
+    assert not server.read(server.queue.stored, [unknown.guid])
 
 
 async def test_text_that_no_database_takes_is_stored_all_the_same(server, repo):

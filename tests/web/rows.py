@@ -24,7 +24,7 @@ class Tracker:
         self.settings = settings_with(rules and parse_settings(rules, ".github/stacktriage.yml"))
         problems = [str(problem) for problem in self.settings.problems]
         with database.write() as connection:
-            repositories.learn(connection, Facts(id, 9, name, False, False), certain=True)
+            repositories.learn(connection, [Facts(id, 9, name, False, False)], certain=True)
             repositories.change(connection, id, own_settings=rules, settings_problems=problems, read_until=START)
 
     def issue(
