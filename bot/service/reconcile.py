@@ -70,7 +70,7 @@ def recall(connection: Connection, job: Job) -> Known | None:
     if not (row or job.relevant) or (repository := repositories.get(connection, job.repository)) is None:
         return None
     memory = memories.recall(connection, *key)
-    if row is None and job.origin:
+    if job.origin and not memory.engaged:
         memory = plan.after_transfer(memories.recall(connection, *job.origin))
     return Known(repository, job.number, row, memory, memories.commands_of(connection, *key))
 

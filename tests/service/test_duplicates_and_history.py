@@ -1,3 +1,4 @@
+import asyncio
 from datetime import timedelta
 
 import pytest
@@ -146,6 +147,17 @@ async def test_what_people_removed_outlasts_a_spell_of_404s_and_a_transfer(hub, 
     assert await after(repeat.comment(OTHER)) == []
     target = await hub.create_repo(f"{account}/target", files={SETTINGS: "summary: true"})
     assert await after(repeat.transfer(target)) == []
+
+
+async def test_what_people_removed_outlasts_a_transfer_that_the_history_shows_first(server, hub, account, pair, after):
+    _, repeat = pair
+    await repeat.bot_comments[0].delete()
+    await after(repeat.unlabel("stack-trace"))
+    hub.hooks.hold()
+    await repeat.transfer(await hub.create_repo(f"{account}/target", files={SETTINGS: "summary: true"}))
+    added, *transfer = hub.hooks.drop()
+    await after(hub.hooks.send(added))
+    assert await after(asyncio.gather(*map(hub.hooks.send, transfer))) == []
 
 
 async def test_removed_text_leaves_the_database_even_where_the_bot_may_not_write(server, repo, pair, after):
