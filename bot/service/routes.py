@@ -2,13 +2,15 @@
 
 import asyncio
 import hmac
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field
 
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from sqlalchemy import Connection
 
 from bot.service.runtime import Runtime, revealed
+from bot.service.throttle import Throttle
 from bot.store import failures, processes
 from bot.store.database import UNAVAILABLE
 
@@ -21,6 +23,7 @@ REFUSALS = {400: "malformed", 401: "unauthorized", 413: "oversized", 503: "unava
 @dataclass(frozen=True)
 class Routes:
     runtime: Runtime
+    throttle: Throttle = field(default_factory=Throttle)
 
     def table(self) -> list[web.RouteDef]:
         return [web.post("/webhook", self.webhook), web.get("/healthz", self.health), web.get("/metrics", self.metrics)]
@@ -60,9 +63,7 @@ class Routes:
         token = revealed(self.runtime.environment.stacktriage_admin_token)
         if not token:
             raise web.HTTPNotFound(text="Set STACKTRIAGE_ADMIN_TOKEN to open /metrics.\n")
-        scheme, _, given = request.headers.get("Authorization", "").partition(" ")
-        if scheme.lower() != "bearer" or not hmac.compare_digest(given.encode(errors="replace"), token.encode()):
-            raise web.HTTPUnauthorized(headers={"WWW-Authenticate": "Bearer"})
+        self._admit(request, token)
         try:
             await asyncio.wait_for(self.runtime.threads.read(self._read_gauges), HEALTH_SECONDS)
         except (TimeoutError, *UNAVAILABLE):
@@ -70,6 +71,18 @@ class Routes:
             self.runtime.metrics.age.clear()
         figures = generate_latest(self.runtime.metrics.registry)
         return web.Response(body=figures, headers={"Content-Type": CONTENT_TYPE_LATEST})
+
+    def _admit(self, request: web.Request, token: str) -> None:
+        """The token opens the review pages too, so it can be guessed no faster here than at their login."""
+        scheme, _, given = request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() == "bearer":
+            address, now = request.remote or "", time.monotonic()
+            if seconds := self.throttle.wait(address, now):
+                raise web.HTTPTooManyRequests(text="Too many wrong tokens.\n", headers={"Retry-After": str(seconds)})
+            if hmac.compare_digest(given.encode(errors="replace"), token.encode()):
+                return
+            self.throttle.count(address, now)
+        raise web.HTTPUnauthorized(headers={"WWW-Authenticate": "Bearer"})
 
     def _read_gauges(self, connection: Connection) -> None:
         metrics = self.runtime.metrics

@@ -6,10 +6,10 @@ import time
 
 from aiohttp import web
 
+from bot.service.throttle import Throttle
 from bot.web.rendering import counted, redirect
 from bot.web.sessions import same
 from bot.web.site import SESSION, Visit
-from bot.web.throttle import Throttle
 
 # Ties the form to the browser that asked for it, before there is a session to tie it to.
 VISITOR = "stacktriage_login"

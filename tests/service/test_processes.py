@@ -51,6 +51,15 @@ async def test_it_refuses_to_start_and_names_the_variable(github, tmp_path, chan
     assert not [word for word in ("Traceback", "secretwords", github.webhook_secret) if word in errors]
 
 
+async def test_the_admin_token_cannot_be_guessed_at_speed_through_the_metrics(github, tmp_path):
+    async with Server(github, tmp_path, STACKTRIAGE_ADMIN_TOKEN="right") as server, aiohttp.ClientSession() as session:
+        statuses = []
+        for token in ("right", "a", "b", "c", "d", "e", "f", "right"):
+            async with session.get(f"{server.url}/metrics", headers={"Authorization": f"Bearer {token}"}) as response:
+                statuses.append(response.status)
+    assert statuses == [200, 401, 401, 401, 401, 401, 429, 429]
+
+
 async def test_it_reads_a_dotenv_file_and_paces_writes_with_the_comment_first(github, tmp_path):
     key = base64.b64encode(github.private_key.encode()).decode()
     (tmp_path / ".env").write_text(f"\ufeffPRIVATE_KEY={key}\r\nSTACKTRIAGE_WRITE_INTERVAL=0.5\r\n", encoding="utf-8")

@@ -3,10 +3,10 @@ import sqlite3
 import pytest
 from sqlalchemy import event
 
+from bot.service.throttle import FROM_ALL, FROM_ONE_ADDRESS, SECONDS, Throttle
 from bot.web.login import destination
 from bot.web.sessions import LIFETIME, Signer
 from bot.web.site import SESSION
-from bot.web.throttle import FROM_ALL, FROM_ONE_ADDRESS, SECONDS, Throttle
 from tests.samples import SHARD
 from tests.web.visiting import TOKEN, field, visiting, words
 
