@@ -1,7 +1,8 @@
 """GitHub's API, as typed calls.
 
-Every call goes to the configured host, and redirects are never followed. Nothing here sleeps or retries, except to
-renew a refused token once. A list is whole or raises. Every failure is a GitHubError, either Passing or Permanent.
+Every call goes to the configured host, and redirects are never followed. A call is repeated unasked only with a
+renewed token, or for a list's later page. A list is whole or raises. Every failure is a GitHubError, either Passing or
+Permanent.
 """
 
 from bot.github.app import App, convert_manifest
@@ -38,6 +39,7 @@ from bot.github.model import (
     User,
 )
 from bot.github.repository import RepositoryApi
+from bot.github.retrying import steadily
 from bot.github.wire import open_session
 
 __all__ = [
@@ -73,4 +75,5 @@ __all__ = [
     "User",
     "convert_manifest",
     "open_session",
+    "steadily",
 ]

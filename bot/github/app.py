@@ -66,13 +66,12 @@ class App:
     async def deliveries(self, since: datetime | None = None, limit: int = 1000) -> list[Delivery]:
         """Attempts to send webhooks, newest first, back to `since` or until there are `limit`."""
         found: list[Delivery] = []
-        cursor = None
-        while True:
-            page = await self._caller.page(Call("GET", "/app/hook/deliveries"), Delivery.from_json, cursor)
-            recent = [delivery for delivery in page.items if since is None or delivery.delivered_at >= since]
+        async for page in self._caller.pages(Call("GET", "/app/hook/deliveries"), Delivery.from_json):
+            recent = [delivery for delivery in page if since is None or delivery.delivered_at >= since]
             found += recent
-            if not (cursor := page.next) or len(recent) < len(page.items) or len(found) >= limit:
-                return found[:limit]
+            if len(recent) < len(page) or len(found) >= limit:
+                break
+        return found[:limit]
 
     async def redeliver(self, delivery_id: int) -> None:
         await self._caller.do(Call("POST", "/app/hook/deliveries/{id}/attempts", {"id": delivery_id}))

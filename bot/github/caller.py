@@ -15,6 +15,7 @@ from bot.github.errors import Passing, Unauthorized
 from bot.github.fields import Json
 from bot.github.model import Allowance, Page
 from bot.github.refusals import refusal
+from bot.github.retrying import steadily
 from bot.github.tokens import Tokens
 from bot.github.wire import GRAPHQL, Answer, Call, Wire
 
@@ -77,12 +78,12 @@ class Caller:
         return [item async for page in self.pages(call, parse, key=key) for item in page]
 
     async def pages(self, call: Call, parse: Callable[[Json], T], *, key: str | None = None) -> AsyncIterator[list[T]]:
-        cursor = None
-        while True:
-            page = await self.page(call, parse, cursor, key=key, keep=key is None)
+        """A later page that fails is asked for again, or a long list would seldom be whole while GitHub is unwell."""
+        page = await self.page(call, parse, None, key=key, keep=key is None)
+        yield page.items
+        while page.next:
+            page = await steadily(self.page, call, parse, page.next, key=key, keep=key is None)
             yield page.items
-            if not (cursor := page.next):
-                return
 
     async def _fetch(self, call: Call, *, keep: bool) -> tuple[Any, str | None]:
         url = str(self._wire.url(call))

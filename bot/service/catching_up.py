@@ -7,8 +7,8 @@ from itertools import groupby
 
 from sqlalchemy import Connection
 
-from bot.github import App, Delivery, NotFound, Repository, Uninstalled
-from bot.service.context import Context, steadily
+from bot.github import App, Delivery, NotFound, Repository, Uninstalled, steadily
+from bot.service.context import Context
 from bot.service.job import Job, Wait
 from bot.service.repository import facts_of
 from bot.store import repositories
@@ -80,7 +80,7 @@ async def redeliver(context: Context, app: App, job: Job, seconds: float = ROUTI
         lost = undelivered(await steadily(app.deliveries, moment(time.time() - seconds), MOST_DELIVERIES))
         for delivery in lost[:MOST_REDELIVERIES]:
             await context.lanes.let_pass()
-            await app.redeliver(delivery.id)
+            await steadily(app.redeliver, delivery.id)
     return True
 
 

@@ -9,9 +9,8 @@ from markdown_it.token import Token
 
 from bot.comment.markdown import fence, issue_url, link
 from bot.comment.sections import DRAFT_LEAD
-from bot.github import Issue, IssueComment
+from bot.github import Issue, IssueComment, steadily
 from bot.rules import Settings, draft_rule
-from bot.service.context import steadily
 from bot.service.job import Job
 from bot.service.repository import Place
 from bot.store.memory import CommandRow

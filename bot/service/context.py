@@ -10,7 +10,7 @@ from typing import Concatenate, ParamSpec, Protocol, TypeVar
 from cachetools import TTLCache
 from sqlalchemy import Connection
 
-from bot.github import Client, Host, Passing, RateLimited
+from bot.github import Client, Host, steadily
 from bot.rules import Settings
 from bot.service.job import Job
 from bot.service.lanes import Lanes
@@ -23,7 +23,6 @@ SETTINGS_SECONDS = 15 * 60
 SETTINGS_RULES = 20_000
 SECOND_LOOK_BYTES = 16 * 2**20
 SECOND_LOOK_SECONDS = 600
-READ_RETRY_DELAYS = (0.1, 0.3)
 
 
 class Access(Protocol):
@@ -121,15 +120,3 @@ class Context:
 
     async def login(self) -> str:
         return f"{await steadily(self.github.slug)}[bot]"
-
-
-async def steadily(read: Callable[P, Awaitable[T]], *args: P.args, **kwargs: P.kwargs) -> T:
-    """Try a read again at once: that is cheaper than a new run of the job, which would repeat the reads before it."""
-    for delay in READ_RETRY_DELAYS:
-        try:
-            return await read(*args, **kwargs)
-        except RateLimited:
-            raise
-        except Passing:
-            await asyncio.sleep(delay)
-    return await read(*args, **kwargs)

@@ -11,9 +11,9 @@ from dataclasses import asdict, dataclass, replace
 from sqlalchemy import Connection
 
 from bot.comment.marker import digest_in
-from bot.github import Gone, Issue, IssueComment, Moved, NotFound
+from bot.github import Gone, Issue, IssueComment, Moved, NotFound, steadily
 from bot.service.commands import may_hold_command
-from bot.service.context import Context, InForce, steadily
+from bot.service.context import Context, InForce
 from bot.service.job import Job, Wait
 from bot.service.recording import (
     STILL_OPEN,

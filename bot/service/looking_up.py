@@ -8,10 +8,10 @@ from sqlalchemy import Connection
 
 from bot.comment.rereading import named_issues, quotes_removed_crash, quotes_removed_title
 from bot.duplicates import newer_matches, rank
-from bot.github import Gone, IssueComment, Moved, NotFound
+from bot.github import Gone, IssueComment, Moved, NotFound, steadily
 from bot.service import plan
 from bot.service.commands import Answer
-from bot.service.context import InForce, steadily
+from bot.service.context import InForce
 from bot.service.job import Job
 from bot.service.recording import Entry, learn_original
 from bot.service.repository import Place

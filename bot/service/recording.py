@@ -8,10 +8,10 @@ from sqlalchemy import Connection
 
 from bot.comment.marker import digest
 from bot.duplicates import Report, words_of
-from bot.github import Closure, Gone, Issue, IssueComment, Moved, NotFound
+from bot.github import Closure, Gone, Issue, IssueComment, Moved, NotFound, steadily
 from bot.github.marks import marked_duplicate
 from bot.github.threads import thread_of
-from bot.service.context import InForce, steadily
+from bot.service.context import InForce
 from bot.service.job import Job
 from bot.service.repository import Place
 from bot.store import decisions, issues, repositories

@@ -7,9 +7,9 @@ from bot import __version__
 from bot.builtin import builtin_rules, settings_with
 from bot.comment.marker import digest
 from bot.duplicates import RANKING_VERSION
-from bot.github import Client, Moved, NotFound, Repository, RepositoryApi
+from bot.github import Client, Moved, NotFound, Repository, RepositoryApi, steadily
 from bot.rules import Problem, SettingsFile, parse_settings
-from bot.service.context import Context, InForce, steadily
+from bot.service.context import Context, InForce
 from bot.service.job import Wait
 from bot.store import repositories
 from bot.store.repositories import Facts, Removed, RepositoryRow

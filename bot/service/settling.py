@@ -8,10 +8,9 @@ from sqlalchemy import Connection
 
 from bot.comment import render
 from bot.comment.rereading import named_issues, without_quotations
-from bot.github import Issue, IssueComment, LabelEvent, NotFound
+from bot.github import Issue, IssueComment, LabelEvent, NotFound, steadily
 from bot.service import plan
 from bot.service.commands import Answer
-from bot.service.context import steadily
 from bot.service.looking_up import Conclusion
 from bot.service.plan import React, Write
 from bot.service.writing import Hand

@@ -78,9 +78,17 @@ async def test_silence_is_passing_and_is_observed_without_a_status(github, repo)
 async def test_a_list_that_fails_on_its_second_page_gives_nothing(github, api, issue, fault, error):
     for _ in range(150):
         issue.add_comment("Text")
-    github.faults.add(fault, "GET */comments", page=2)
+    github.faults.add(fault, "GET */comments", page=2, times=None)
     with pytest.raises(error):
         await api.comments(1)
+
+
+async def test_a_long_list_is_read_whole_although_each_later_page_fails_once(github, api, issue):
+    for _ in range(450):
+        issue.add_comment("Text")
+    faults = [github.faults.add(502, "GET */comments", page=page) for page in range(2, 6)]
+    assert len(await api.comments(1)) == 450
+    assert [fault.hits for fault in faults] == [1] * 4
 
 
 @pytest.mark.parametrize("status", [403, 429])

@@ -65,9 +65,9 @@ async def test_a_list_that_fails_on_its_second_page_is_not_taken_for_whole(hub, 
     for _ in range(2490):
         issue.add_comment("Me too.", by="passer-by")
     await after(issue.comment(SHARD))
-    fault = hub.faults.add(502, "GET */comments", page=2, times=4)
+    fault = hub.faults.add(502, "GET */comments", page=2, times=10)
     assert await after(issue.edit(body="See far below.")) == []
-    assert (fault.hits, is_right(issue)) == (4, True)
+    assert (fault.hits, is_right(issue)) == (10, True)
 
 
 async def test_a_full_thread_still_gets_its_labels(server, repo):
