@@ -5,6 +5,7 @@ Everything runs on this machine, the stand-in for GitHub and the sender too.
 """
 
 import asyncio
+import gc
 import os
 import random
 import re
@@ -126,6 +127,7 @@ def resources(pid):
 
 
 def main(seconds=60):
+    gc.disable()  # A pause in the sender would count against the server.
     for kind in ("sqlite", "postgresql")[: 1 + bool(POSTGRES)]:
         print(kind)
         with tempfile.TemporaryDirectory() as folder, empty_database(kind, folder) as url:
