@@ -39,6 +39,8 @@ RECORD_CUES = (
 VERBOSE_MESSAGE = re.compile(r'"errorVerbose": ?"(?:(?:[^"\\]|\\[^n])*+\\n(?!\\t))++(?=[^"\\]++\\n\\t)')
 # "stacktrace":"..."     which says only where that error was logged
 LOGGERS_STACK = re.compile(r'"stacktrace": ?"(?:[^"\\]|\\.)*+"?')
+# 'Error: no cart\n' +     Node shows a long string as a sum of its lines
+CONCATENATION = re.compile(r"""\\n['"`] \+\n[ \t]*+['"`]""")
 # C:\node\app.js holds no newline
 WINDOWS_PATH = re.compile(r"\b[A-Za-z]:\\[^\\n]|\b[A-Z]:\\n\w")
 
@@ -48,6 +50,8 @@ def without_escapes(text: str) -> str:
     if '"' in text and any(text.count(cue) > 1 for cue in RECORD_CUES):
         text = _records_opened(text)
     text = without_lists(text)
+    if "\\n" in text:
+        text = CONCATENATION.sub(r"\\n", text)
     for _ in range(MAX_DEPTH):
         if "\\n" not in text or (opened := _strings_opened(text)) == text:
             break

@@ -3,6 +3,8 @@
 import html
 import re
 
+MAX_SPANS = 20
+
 # ESC[31m, ESC]8;;link BEL, and the same after the escape was lost or spelled out: ^[[0m, #033[0m, \x1b[0m, [0m
 COLOUR = re.compile(
     r"\x1b(?:\[[0-?]{0,40}[ -/]?[@-~]|\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)|\([AB0])"
@@ -27,8 +29,11 @@ SELF_LINK = re.compile(r"\[([^\s\[\]]{1,400}+)\]\(https?://\1/?\)")
 _STAMP = r"(?:\d{1,6}+|(?:[A-Z][a-z]{2} )?\d[\d ,./@T-]{0,24}+(?::\d\d){2}[\d.,:+-]{0,16}+ ?[A-Z]{0,5}+) ?(?=\n)"
 STAMP = re.compile(rf"\n{_STAMP}")
 STAMPED_LINES = re.compile(rf"\n{_STAMP}(?:\n\n?.*+\n\n?{_STAMP}){{2}}")
-# **panic: boom**
+# **panic: boom**     around one line, or a whole trace
 BOLD_LINE = re.compile(r"^\*\*(?=[^*\s])(.{1,500}[^*\s])\*\*$", re.M)
+BOLD_LINES = re.compile(r"^\*\*(?=\w)((?:[^*]++|\*(?!\*))++)(?<=\S)\*\*$", re.M)
+# "panic: boom     quotes that open one line and close a later one
+QUOTED_LINES = re.compile(r'^"(?=\w)([^"\n]++\n[^"]++)"$', re.M)
 # main.(\*Cart).Add     goroutine 1 \[running\]:
 MARKDOWN_ESCAPE = re.compile(r"\\(?=[*\[\]])")
 # in `total'     List`1.Add     Ruby and C close a backtick with a quote, and .NET never does
@@ -71,7 +76,7 @@ def without_markup(text: str) -> str:
     if "&" in text and ENTITY.search(text):
         text = plain_characters(ENTITY.sub(lambda entity: html.unescape(html.unescape(entity[0])), text))
     if text.startswith("**") or "\n**" in text:
-        text = BOLD_LINE.sub(r"\1", text)
+        text = BOLD_LINES.sub(r"\1", BOLD_LINE.sub(r"\1", text))
     if "\\" in text and ("(\\*" in text or "\\]" in text):
         text = MARKDOWN_ESCAPE.sub("", text)
     if "](" in text:
@@ -82,6 +87,10 @@ def without_markup(text: str) -> str:
         if mark[0] in text and mark in text:
             text = fence.sub(_for_fence, text)
     return text
+
+
+def without_quotes(text: str) -> str:
+    return QUOTED_LINES.sub(r"\1", text) if text.startswith('"') or '\n"' in text else text
 
 
 def without_stamps(text: str) -> str:
@@ -113,16 +122,33 @@ def _without_syslog_escapes(text: str) -> str:
 
 def without_backticks(lines: list[str]) -> list[str]:
     """Takes off a code span that covers whole lines. One inside a sentence stays, as do a message's own."""
-    is_open = False
+    opener: int | None = None
+    spans: list[tuple[int | None, int]] = []
     for index, line in enumerate(lines):
         if "`" not in line:
             continue
         text = line.strip()
         unpaired = (text.count("`") - len(NOT_MARKUP.findall(text))) % 2
+        is_single = text.count("`") == 1
         if text[0] == "`" == text[-1] and not unpaired and not text[1:].partition("`")[2].startswith((" ", ",")):
             lines[index] = text.strip("`") if text.startswith("``") else text[1:-1]
         elif text[0] == "`" and unpaired:
-            lines[index], is_open = text[1:], not is_open or len(text) > 1
-        elif text[-1] == "`" and unpaired and (is_open or text.count("`") == 1):
-            lines[index], is_open = line.rstrip()[:-1], False
+            lines[index], opener = text[1:], index if opener is None or len(text) > 1 else None
+        elif text[-1] == "`" and unpaired and (opener is not None or is_single):
+            spans.append((opener, index))
+            lines[index], opener = line.rstrip()[:-1], None
+        elif unpaired and is_single and " `" in text:
+            opener = index
+        elif unpaired and is_single and opener is not None:
+            spans.append((opener, index))
+            opener = None
+    return _broken_at_spans(lines, spans[:MAX_SPANS])
+
+
+def _broken_at_spans(lines: list[str], spans: list[tuple[int | None, int]]) -> list[str]:
+    """A span may open or close in the middle of a sentence. One over only two lines is a wrapped message's own."""
+    ends = [index for first, last in spans if first is not None and last > first + 1 for index in (first, last)]
+    for index in reversed(ends):
+        if lines[index].count("`") == 1 and not NOT_MARKUP.search(lines[index]):
+            lines[index : index + 1] = lines[index].split("`")
     return lines

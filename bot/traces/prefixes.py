@@ -98,10 +98,11 @@ def _strip(text: Stripped, ends: dict[int, int]) -> None:
     """The gap that all the lines share goes too; indentation beyond it is the trace's."""
     rests = {index: text.lines[index][end:] for index, end in ends.items()}
     gap = min((len(rest) - len(rest.lstrip(" ")) for rest in rests.values() if rest.strip()), default=0)
+    is_table = all(rest.endswith("|") for rest in rests.values() if rest)
     for index, rest in rests.items():
         prefix = text.lines[index][: ends[index]]
         text.streams[index] = " ".join(MOMENT.sub("", prefix).split())
-        text.lines[index] = rest[gap:].rstrip(EDGE) if prefix.lstrip()[0] in EDGE else rest[gap:]
+        text.lines[index] = rest[gap:].rstrip(EDGE) if is_table or prefix.lstrip()[0] in EDGE else rest[gap:]
 
 
 def untangled(text: Stripped) -> list[str] | None:

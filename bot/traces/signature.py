@@ -15,6 +15,8 @@ QUOTED = re.compile(r"""(?<!\w)(?:'[^']{0,200}'|"[^"]{0,200}"|`[^`']{0,200}[`'])
 # /home/me/app.db, C:\Users\me, https://example.com/a, 0xc000012345, 10.0.0.1:80, worker-7f9c, me@example.com
 VARYING = re.compile(r"[/\\@\d]|^[a-f]{8,}$")
 TOKEN = re.compile(r"""[^\s()\[\]{}<>,;='"`]+""")
+# No module named 'boto3'     Cannot find module 'sqlite3'     a name whose digits do not vary
+NUMBERED_MODULE = re.compile(r"(?:named|module|package) '([A-Za-z_][A-Za-z_.-]*+\d[\w.-]*+)'")
 WORD = re.compile(r"\w+")
 
 
@@ -36,5 +38,7 @@ def signature(language: str, kind: str | None, message: str | None, names: Seque
         words = message_words(message, quoted=generic)[:WORDS_BESIDE_FRAMES]
     else:
         words = message_words(message)[:WORDS_ALONE]
+    if generic and message:
+        words += tuple(NUMBERED_MODULE.findall(message.partition("\n")[0]))
     parts = (language, kind or "", " ".join(words), *frames)
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:12]

@@ -8,7 +8,7 @@ from bot.traces.excerpt import excerpt
 from bot.traces.language import Language
 from bot.traces.languages import hinted_in
 from bot.traces.limits import MAX_LINE_CHARS, MAX_LINES
-from bot.traces.markup import without_backticks, without_markup, without_stamps
+from bot.traces.markup import without_backticks, without_markup, without_quotes, without_stamps
 from bot.traces.prefixes import Stripped, untangled, without_prefixes
 from bot.traces.repairs import reflowed, rejoined, split_apart, upright
 from bot.traces.sampling import before_anchors, shared_starts
@@ -29,7 +29,7 @@ def plain_lines(text: str) -> tuple[list[str], list[Language]]:
         return [], []
     for language in languages:
         text = language.unglue(text)
-    lines = without_stamps(text).split("\n", MAX_LINES)[:MAX_LINES]
+    lines = without_stamps(without_quotes(text)).split("\n", MAX_LINES)[:MAX_LINES]
     return without_backticks(lines) if "`" in text else lines, languages
 
 

@@ -25,6 +25,10 @@ machinery:
     - ["glog.(*loggingT).print*", "controller-runtime/pkg/log.*"]
     - ["k8s.io/klog*.Fatal*", "k8s.io/klog*.Exit*", "k8s.io/klog*.Error*", "k8s.io/klog*.Warning*", "k8s.io/klog*.Info*"]
     - ["k8s.io/klog*.stacks", "k8s.io/klog*.(*loggingT).*", "k8s.io/klog*.(*klogger).*", "k8s.io/klog*.Verbose.*"]
+    # The compiler and linker report each internal error through these.
+    - ["^cmd/*.Fatalf", "^cmd/*.FatalfAt", "^cmd/*.Fatal", "^cmd/*.hcrash", "^cmd/*.Assert", "^cmd/*.Assertf"]
+    # Ginkgo and Gomega fail for the test that called them.
+    - ["ginkgo.Fail", "gomega/internal/assertion.*", "gomega/internal.(*Assertion).*"]
     # Recovery handlers, for a paste that ends before the panic frame under them.
     - ["^net/http.(*conn).serve.func1", "gin.CustomRecoveryWithWriter.func1.1", "gin.RecoveryWithWriter.func1.1"]
     # These recover and panic again; before Go 1.6 no panic frame was printed under them.
@@ -68,6 +72,8 @@ generic:
     # controller-runtime logs every failed reconcile from here, whatever failed.
     - "controller-runtime/pkg/internal/controller.(*Controller).reconcileHandler"
     - "controller-runtime/pkg/internal/controller.(*Controller).processNextWorkItem"
+    # An idle connection waits here, in every dump of every server.
+    - ["^net.(*pollDesc).Wait", "^net.(*pollDesc).wait", "^internal/poll.(*pollDesc).wait", "^os/signal.signal_recv"]
 
 raising:
   # Where the runtime itself fails, its frames name the crash. These are in every such stack, so they do not.
@@ -77,3 +83,5 @@ raising:
 follow_on:
   # The runtime failed again while it reported the first failure.
   - ["panic during panic", "panic while printing panic value"]
+  # controller-runtime logs a panic that it recovered a second time, as an error.
+  - "Reconciler error: panic: "

@@ -40,6 +40,10 @@ generic:
     # A bridge to another runtime failed, and that runtime said why.
     - "Java Exception occurred"
 
+follow_on:
+  # The parent of a process that has just printed its own error.
+  - ["Command failed", "exited with", "failed with exit code", "Exit status"]
+
 relays:
   # A bridge throws this for a failure on a JVM, whose own trace says where.
   - "Java Exception occurred"

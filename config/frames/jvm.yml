@@ -16,6 +16,8 @@ machinery:
     - ["^kotlin.jvm.internal.Intrinsics.*", "^com.google.common.base.Preconditions.*", "^org.springframework.util.Assert.*"]
     - ["^org.junit.Assert.*", "^junit.framework.Assert.*", "^org.junit.jupiter.api.Assert*", "^org.testng.Assert.*"]
     - ["^org.hamcrest.MatcherAssert.*", "^org.assertj.core.*", "^org.apache.commons.lang3.Validate.*"]
+    # GraalVM raises each error that it reports through these.
+    - ["^com.oracle.svm.core.util.UserError.*", "^com.oracle.svm.core.util.VMError.*"]
 
 standard:
   functions:
@@ -48,6 +50,10 @@ generic:
     - ["ExceptionInInitializerError", "InvocationTargetException", "TimeoutException", "InterruptedException"]
     # Build tools say this of every failure, and the cause below it.
     - ["Build failed due to errors", "Compilation failure", "Execution failed for task"]
+
+follow_on:
+  # The parent of a process that has just printed its own exception.
+  - ["failed. Exit code: ", "failed with exit code", "non-zero exit value"]
 
 raising:
   # The machinery above only passes a failure on, so a stack of nothing else does not name a crash.

@@ -7,6 +7,8 @@ machinery:
   files:
     # Assertions fail for the test that called them: luassert's, and those that Neovim's plugins test with.
     - ["luassert/*", "test/functional/ui/screen.lua", "test/testutil.lua"]
+    # LÖVE's own scripts, which run the game and its error handler.
+    - '^[love "*'
 
 standard:
   files:

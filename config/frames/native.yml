@@ -62,6 +62,7 @@ generic:
   frames:
     # An idle thread of a dump, which waits in the same place whatever went wrong.
     - ["*Looper*pollInner*", "^uv__io_poll", "^uv_cond_wait", "^uv_sem_wait", "^g_poll", "^g_main_context_poll"]
+    - ["^__rt_sigtimedwait", "^__epoll_pwait", "^__futex_wait*", "*IPCThreadState*talkWithDriver*"]
 
 raising:
   # A crash inside GObject's signals or libffi is named by their frames. These end every abort, so they name none.

@@ -28,7 +28,7 @@ generic:
     - ["PackageNotFoundError", "DistributionNotFound"]
     # The user stopped it, or another program failed and said why elsewhere.
     - ["KeyboardInterrupt", "CalledProcessError", "SystemExit", "BrokenPipeError"]
-    - ["failed with exit status", "failed with exit code"]
+    - ["failed with exit status", "failed with exit code", "InstallationSubprocessError"]
     # The machine's state, not the program.
     - ["MemoryError", "No space left on device", "Too many open files", "Address already in use", "CUDA out of memory"]
     - ["Connection refused", "CERTIFICATE_VERIFY_FAILED", "Name or service not known", "name resolution"]
@@ -37,6 +37,10 @@ generic:
     - ["'NoneType' object", "index out of range", "KeyError", "AssertionError", "division by zero", "RecursionError"]
     - ["FileNotFoundError", "PermissionError", "UnicodeDecodeError", "UnicodeEncodeError", "Segmentation fault"]
     - ["values to unpack", "Expecting value"]
+
+follow_on:
+  # The parent of a process that has just printed its own traceback.
+  - ["CalledProcessError", "InstallationSubprocessError"]
 
 relays:
   # A bridge raises these for a failure in Rust or on a JVM, whose own trace says where.

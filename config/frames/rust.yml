@@ -19,7 +19,7 @@ machinery:
     - ["^clone", "^clone3", "^__clone*", "^BaseThreadInitThunk", "^RtlUserThreadStart", "^__scrt_common_main*", "^invoke_main"]
     # All of that before Rust 1.0, when a path left out its crate.
     - ["^rt::*", "^unwind::*", "^failure::on_fail", "^failure::begin_unwind*", "^failure::fail*", "^panicking::*"]
-    - ["^sys::*", "^unstable::lang::*", "^rust_fail", "^rust_task::*", "^upcall_*", "^task_start_wrapper", "^lang_start"]
+    - ["^sys::*", "^unstable::lang::*", "^rust_fail", "^rust_task::*", "^rust_task_fail", "^upcall_*", "^task_start_wrapper", "^lang_start"]
     - ["^task::*", "^thread::*", "^thunk::*", "^option::Option::unwrap", "^option::Option::expect", "^result::Result::unwrap"]
     # The compiler reports its own bugs through these, on behalf of the pass that found them.
     - ["^*diagnostic::*bug", "^*diagnostic::*fatal", "^*Session::*bug", "^*Session::*fatal", "^*Session::*unimpl"]

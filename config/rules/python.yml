@@ -10,7 +10,7 @@ rules:
         message: &impimporter module 'pkgutil' has no attribute 'ImpImporter'
         frame: {file: pkg_resources/__init__.py}
       # The last line alone. With frames, they must show that the package is at fault and not the reporter's code.
-      - {language: python, message: *impimporter, text: &alone {regex: '\A(Traceback .*)?[\s.]*.*\s*\z'}}
+      - {language: python, message: *impimporter, text: &alone {regex: '\A(Traceback .*)?[\s.]*.*\s*(Traceback .*)?\z'}}
     reply: >-
       Upgrade to setuptools 66.1.0 or later and a current pip, in build environments too. If pip itself fails, run
       `python -m ensurepip --upgrade` first.
@@ -92,7 +92,7 @@ rules:
     issue: prakhar1989/docker-curriculum#383
     match:
       - language: python
-        message: &url_quote cannot import name 'url_quote' from 'werkzeug.urls'
+        message: &url_quote cannot import name 'url_quote' from 'werkzeug.urls
         culprit: {file: flask/*.py}
       - {language: python, message: *url_quote, text: *alone}
     reply: Upgrade to Flask 2.2.4 or later, or pin `Werkzeug<3`.

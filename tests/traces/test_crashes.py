@@ -103,8 +103,8 @@ def test_a_title_supplies_a_missing_headline(name, title):
 
 def test_each_missing_module_has_a_signature_of_its_own():
     frames = 'File "a.py", line 1, in run\nFile "b.py", line 2, in load\n'
-    texts = (f"{frames}ModuleNotFoundError: No module named '{name}'" for name in ("red", "green"))
-    assert len({only_crash(text).signature for text in texts}) == 2
+    texts = (f"{frames}ModuleNotFoundError: No module named '{name}'" for name in ("red", "green", "red2", "blue2"))
+    assert len({only_crash(text).signature for text in texts}) == 4
 
 
 def test_a_title_never_replaces_a_headline():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bot.traces.language import Language, Trace
+from bot.traces.languages.captions import lone_lines
 from bot.traces.languages.reading import (
     Part,
     above,
@@ -37,10 +38,10 @@ PLACE = re.compile(
     r"(?::(?:[^\d:]{1,20}+)?(?P<line>\d{1,9})\.?\)?)?$"
 )
 SOURCE_SUFFIXES = (".cs", ".vb", ".fs", ".fsx", ".cshtml", ".razor", ".xaml", ".axaml")
-# System.IO.IOException (0x80070020): in use
+# System.IO.IOException (0x80070020): in use; System.IO.IOException was unhandled
 EXCEPTION = re.compile(
     r"(?<![\w.])(?P<type>[A-Z]\w*+(?:[.+]\w++)*+(?<=Exception))(?:`\d\[[^\]]{0,200}+\])?"
-    r"(?: \([\w-]{1,12}+\))?(?::\s*+|$)"
+    r"(?: \([\w-]{1,12}+\))?(?::\s*+|(?: was (?:unhandled(?: by user code)?|caught)| occurred)?$)"
 )
 # Unhandled exception. System.IO.IOException: in use; or a System exception at the start of a line
 UNMISTAKABLE = re.compile(
@@ -161,8 +162,8 @@ def _is_a_crash(lines: Sequence[str], chain: list[Part], group: list[Part]) -> b
 
 
 def _headlines_alone(lines: Sequence[str]) -> Iterator[Trace]:
-    for index in lines_with(lines, "System.", "Unhandled "):
-        if UNMISTAKABLE.match(trim(lines[index])) and (chain := _headline(lines, index + 1, index)):
+    for index, _ in lone_lines(lines, UNMISTAKABLE, "System.", "Unhandled "):
+        if chain := _headline(lines, index + 1, index):
             yield trace_of(chain, chain[-1], cut_off="Unhandled" in lines[index])
 
 

@@ -8,14 +8,20 @@ from bot.traces.languages import go_frames
 from bot.traces.languages.go_dumps import CHATTER, Dump, thin
 from bot.traces.languages.go_entries import entry_before
 from bot.traces.languages.go_frames import frame_at
-from bot.traces.languages.go_headlines import UNMISTAKABLE, Headline, entry_headline, headline_in
+from bot.traces.languages.go_headlines import (
+    MAX_MESSAGE_LINES,
+    UNMISTAKABLE,
+    Headline,
+    completed,
+    entry_headline,
+    headline_in,
+)
 from bot.traces.languages.go_stacks import Block, block_opened_by, recovery_depth, telling
 from bot.traces.limits import MAX_STACKS
 from bot.traces.model import Stack
 
 # Other lines allowed between a headline and its stack (gin prints the request there).
 MAX_LINES_BEFORE_STACK = 40
-MAX_MESSAGE_LINES = 12
 
 # runtime: goroutine stack exceeds 1000000000-byte limit     unexpected fault address 0x0
 LEAD = re.compile(r"runtime: |unexpected fault address|runtime/cgo: |.*Assertion .* failed|\w+\(\): \w+ ")
@@ -103,7 +109,9 @@ class _Reader:
         return self._trace(start, dump.end, [logged] if logged else [], dump), dump.end
 
     def _opens_stack(self, index: int) -> bool:
-        return bool(block_opened_by(self.lines[index]) or frame_at(self.lines, index, index + 1))
+        """Ginkgo names one place above the stack's label."""
+        opens = block_opened_by(self.lines[index]) or frame_at(self.lines, index, index + 1)
+        return bool(opens) and self.lines[index + 1 : index + 2] != ["Full Stack Trace"]
 
     def _announced(self, start: int, first: Headline) -> tuple[Trace | None, int]:
         """A headline, the panics that it led to, and the stacks under them."""
@@ -112,13 +120,9 @@ class _Reader:
             line = self.lines[index]
             if self._opens_stack(index):
                 dump = Dump(self.lines, index)
-                if not (
-                    dump.is_convincing
-                    or (index == end and dump.blocks[0].state is not None)
-                    or self._is_certain(first, start, end)
-                ):
+                if not self._owns(first, start, end, dump, index):
                     break
-                headlines[0] = _completed(first, said, self.lines[start + 1 : index])
+                headlines[0] = completed(first, self.lines[start], said, self.lines[start + 1 : index])
                 return self._trace(start, dump.end, headlines, dump, said), dump.end
             if nested := headline_in(line):
                 if not self._follows_from(headlines, nested, index, adjacent=index == end):
@@ -129,6 +133,14 @@ class _Reader:
             end = index + 1 if nested or (index == end and line.startswith(("[signal ", "PC=", "runtime: "))) else end
             index += 1
         return (self._trace(start, end, headlines, None) if self._is_certain(first, start, end) else None), end
+
+    def _owns(self, headline: Headline, start: int, end: int, dump: Dump, index: int) -> bool:
+        """Under a headline that is beyond doubt, a doubtful stack will do, but not a bare place further down."""
+        first = dump.blocks[0]
+        if dump.is_convincing or (index == end and first.state is not None):
+            return True
+        is_near = index <= end + 2 or first.state is not None or any(first.functions)
+        return is_near and self._is_certain(headline, start, end)
 
     def _follows_from(self, earlier: Sequence[Headline], nested: Headline, index: int, *, adjacent: bool) -> bool:
         """The runtime lists the panics in flight one under another."""
@@ -197,20 +209,6 @@ class _Reader:
         while start > floor and LEAD.match(self.lines[start - 1][:300]):
             start -= 1
         return start
-
-
-def _completed(headline: Headline, said: Sequence[str], between: Sequence[str]) -> Headline:
-    """A panic's value may run over several lines; gin prints it last, after the request."""
-    if not said:
-        return headline
-    if headline.message is None:
-        return Headline(headline.type, said[-1] if headline.logged else "\n".join(said), headline.logged)
-    if headline.message.startswith("&") and (whole := headline_in(f"panic: {headline.message}{said[0]}")):
-        return Headline(whole.type, whole.message, headline.logged)  # A struct, printed over two lines.
-    if headline.type != "panic" or headline.logged or len(said) > MAX_MESSAGE_LINES:
-        return headline
-    rest = [line for line, expected in zip(said, between, strict=False) if line == expected]
-    return Headline(headline.type, "\n".join([headline.message, *rest]).removesuffix(" [recovered]"))
 
 
 def _is_cut_off(headline: Headline, chosen: Block, blocks: Sequence[Block]) -> bool:

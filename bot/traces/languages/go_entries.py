@@ -27,8 +27,11 @@ def entry_before(
     line = "".join(lines[start:index]) if lines[index - 1].endswith('"}') else lines[start]
     headline = _said(line, block)
     is_bare = block.state is None and "(" not in lines[index].replace(".(", "") and block.frames[0].function
-    if not headline and is_bare and touches and not line.endswith(":") and not CHATTER.match(line):
-        headline = Headline(None, line, logged=True)
+    if not headline and touches and not line.endswith(":") and not CHATTER.match(line):
+        if is_bare:
+            headline = Headline(None, line, logged=True)
+        elif recovery_depth(block.frames) > 1 and TAKES_STACK.search(block.functions[0]):
+            headline = Headline("panic", line, logged=True)
     return start if headline else index, headline
 
 

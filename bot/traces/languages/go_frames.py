@@ -17,6 +17,12 @@ NAME = (
 )
 # example.com/kv.(*Shard).Put(0xc000010000, {0x4b52140?, 0x3})     example.com/kv.(*Shard).Put
 CALL = re.compile(rf"(?:\[?fp=0x[0-9a-f]+\]? )?({NAME})(?P<arguments>\((?:[0-9a-fx{{}}?_,. ]*+)\)?)?$")
+# example.com/kv.Put(0xc0000100>     example.com/kv.Put(<redacted>)     kv.(*Shard).(example.com/kv.put)-fm(0x1)
+DAMAGED_CALL = re.compile(rf"({NAME}(?:\([\w./-]{{1,300}}+\)[-·]fm)?)\((?!\*)")
+# example.com/kv.Put(0xc000010000) /src/kv/shard.go:41 +0x1e5     the break between the two was lost
+CALL_AND_PLACE = re.compile(r"(\S{1,400}?\([0-9a-fx{}?_,. ]*+\))\s++(\S.*)")
+# 1  0x000000000043a1c4 in main.total     from Delve, above `at ./main.go:4`
+DELVE = re.compile(r"\d{1,4} ++0x[0-9a-f]{8,16}+ in (\S{1,400}+)$")
 # main.main+0x26 /src/main.go:10     before Go 1; its arguments follow on the next line
 OLD_CALL = re.compile(r"(\S+?)\+0x[0-9a-f]+ +(\S+):(\d{1,9})$")
 # #	0x43a1c4	main.worker+0x24	/src/main.go:10     a goroutine profile
@@ -71,7 +77,19 @@ def frame_at(lines: Sequence[str], index: int, following: int) -> tuple[Frame, i
     if "+0x" in line and (old := OLD_CALL.match(line) or PROFILED.match(line)):
         repeated = after.startswith(f"{old[1]}(")
         return Frame(old[1].replace("·", ".", "." not in old[1]), old[2], int(old[3])), following if repeated else index
-    return None
+    is_near_place = ".go:" in after or ".go:" in line or ".s:" in after
+    return _unusual_frame(line, after, index, following) if is_near_place else None
+
+
+def _unusual_frame(line: str, after: str, index: int, following: int) -> tuple[Frame, int] | None:
+    """Beside a place that is beyond doubt, a call need not be well formed."""
+    if ".go:" in line and (joined := CALL_AND_PLACE.match(line)) and (call := lone_call(joined[1])):
+        if place := LOCATION.match(joined[2]):
+            return Frame(call.function, place[1], int(place[2])), index
+        return None
+    name = DELVE.match(line) if after.startswith("at ") else DAMAGED_CALL.match(line)
+    place = LOCATION.match(after.removeprefix("at ")) if name and "." in name[1] else None
+    return (Frame(name[1], place[1], int(place[2])), following) if name and place else None
 
 
 def _is_function(call: re.Match[str], place: re.Match[str]) -> bool:

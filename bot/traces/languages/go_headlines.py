@@ -1,6 +1,7 @@
 """The lines with which Go programs announce a failure."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.traces.entries import fields
@@ -34,6 +35,9 @@ REASON = re.compile(r"(?i:panic\w*|error|recovered): +(.*[^:])$")
 RUNTIME_ERROR = re.compile(r"(runtime error: .+)")
 # ..., stack:     what a log entry says last, before its stack
 STACK_LABEL = re.compile(r"[,;.]? ?(?i:stack ?(?:trace)?)[:=]$")
+# In [It] at: /src/cart_test.go:4     Full Stack Trace     what Ginkgo prints around a panic's value
+AROUND_VALUE = re.compile(r"In \[|Full Stack Trace|\[recovered|\S++(?<=\d)$")
+MAX_MESSAGE_LINES = 12
 # Compilers say "fatal error: zlib.h: No such file or directory".
 COMPILER = re.compile(r"No such file or directory$|file not found|too many errors|error in backend")
 
@@ -50,6 +54,8 @@ def headline_in(line: str) -> Headline | None:
     if match := RUNTIME.match(line):
         kind = "panic" if match[1] == "panic" else "fatal error"
         return None if kind != "panic" and COMPILER.search(line) else Headline(kind, _value(match[2]))
+    if line.endswith("Test Panicked"):  # Ginkgo gives the value on the lines below.
+        return Headline("panic", None, logged=True)
     if line == "WARNING: DATA RACE":
         return Headline("data race", "DATA RACE")
     if match := SIGNAL.match(line):
@@ -65,7 +71,7 @@ def _logged_panic(line: str) -> Headline | None:
     said = fields(line)
     if "panic" in said:
         return Headline("panic", _value(said["panic"]), logged=True)
-    match = LOGGED.search(said.get("msg") or said.get("message") or line)
+    match = LOGGED.search(said.get("msg") or said.get("message") or (line.partition('{"')[0] if said else line))
     return match and Headline("panic", _value(match[1]), logged=True)
 
 
@@ -73,6 +79,27 @@ def _value(text: str) -> str | None:
     text = RECOVERED.sub("", text.strip()) if text.rstrip().endswith("]") else text.strip()
     twice = PRINTED_TWICE.match(text[:1000]) if " (" in text else None
     return (twice[1] if twice else text) or None
+
+
+def completed(headline: Headline, line: str, said: Sequence[str], between: Sequence[str]) -> Headline:
+    """A panic's value may run over several lines, or start under the `line` that announces it."""
+    if not said:
+        return headline
+    if headline.message is None:
+        return Headline(headline.type, _value_below(headline, line, said), headline.logged)
+    if headline.message.startswith("&") and (whole := headline_in(f"panic: {headline.message}{said[0]}")):
+        return Headline(whole.type, whole.message, headline.logged)  # A struct, printed over two lines.
+    if headline.type != "panic" or headline.logged or len(said) > MAX_MESSAGE_LINES:
+        return headline
+    rest = [line for line, expected in zip(said, between, strict=False) if line == expected]
+    return Headline(headline.type, "\n".join([headline.message, *rest]).removesuffix(" [recovered]"))
+
+
+def _value_below(headline: Headline, line: str, said: Sequence[str]) -> str | None:
+    """gin prints it last, after the request, and other handlers among their own remarks."""
+    if not headline.logged or line == "panic:" or line.endswith("Test Panicked"):
+        return "\n".join(text for text in said if not AROUND_VALUE.match(text)) or None
+    return next((text for text in said if text.startswith("runtime error: ")), said[-1])
 
 
 def recovered_headline(line: str) -> Headline | None:

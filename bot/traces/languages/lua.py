@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from bot.traces.language import Language, Trace
 from bot.traces.languages.reading import (
@@ -21,7 +22,7 @@ from bot.traces.languages.reading import (
 from bot.traces.model import Frame
 
 TITLE = "stack traceback:"
-_CHUNK = r'\[string "[^\n]{0,200}?"\]|\[C\]|\[builtin#\d++\]'
+_CHUNK = r'\[(?:string|\w{1,20}+(?: [\w-]{1,60}+)?) "[^\n]{0,200}?"\]|\[C\]|\[builtin#\d++\]'
 # .../shop/cart.lua:4: in function 'total'; [C]: in ?; cart.lua:9: in function <cart.lua:7>; [C]: at 0x0104
 CALL = re.compile(
     rf"(?P<file>{_CHUNK}|{PATH})(?::(?P<line>-?\d{{1,9}}))?: (?:at 0x|in (?:(?P<main>main chunk)|\?"
@@ -30,6 +31,12 @@ CALL = re.compile(
 )
 # 1. total - lua/shop/cart.lua:4, from Garry's Mod
 NUMBERED = re.compile(r"\d{1,3}\. (\S{1,200}+) - (\[C\]|[^:]{1,300}+(?<=\.lua)):(-?\d{1,9})$")
+# (3) Lua method 'total' at file 'cart.lua:4', from StackTracePlus, which lists variables under each frame
+WITH_VARIABLES = re.compile(
+    r"\(\d{1,3}\) (?:Lua|main chunk)[\w ]{0,20}?(?: '(?P<name>[^']{0,200}+)')? "
+    r"(?:at|of) file '(?P<file>[^':]{1,300}+)(?::|' at line )(?P<line>\d{1,9})"
+)
+VARIABLES_TITLE = "Stack Traceback"
 # cart.lua:4: , the place that `error` puts before a message
 PLACE = re.compile(
     rf"(?<![^\s:'\"])(?P<file>{_CHUNK}|(?:[A-Za-z]:)?[^\s:'\"]{{1,300}}+(?<!\d))"
@@ -43,6 +50,8 @@ HOST = re.compile(
 )
 # A message with no place before it; not the bracket that closes a long one.
 SENTENCE = re.compile(r"\w.{3,400}[^:]$")
+# How the interpreter's own messages start.
+STOCK = ("attempt to ", "bad argument #")
 MESSAGE_LINES = 60
 
 
@@ -61,7 +70,27 @@ def read(lines: Sequence[str]) -> Iterator[Trace]:
     for chain in chains:
         yield trace_of(chain, chain[0])
     if not chains:
-        yield from _cut_off(lines) or _headlines_alone(lines)
+        yield from _with_variables(lines) or _cut_off(lines) or _headlines_alone(lines)
+
+
+def _with_variables(lines: Sequence[str]) -> list[Trace]:
+    """The frames above the one that the message names are the error handler's."""
+    traces: list[Trace] = []
+    titles = lines_with(lines, VARIABLES_TITLE)
+    for title, stop in pairwise([*titles, len(lines)]):
+        part = Part(title, title + 1)
+        for index in range(title, stop):
+            if call := WITH_VARIABLES.match(trim(lines[index])):
+                part.frames.append(
+                    Frame(call["name"] if call["name"] != "?" else None, call["file"], int(call["line"]))
+                )
+                part.end = index + 1
+        if part.frames:
+            _name(lines, part, traces[-1].end if traces else 0)
+            place = _message(trim(lines[part.start]))[1]
+            traces.append(trace_of([part], part))
+            traces[-1].recovery = next((n for n, one in enumerate(part.frames) if place and one.line == place.line), 0)
+    return traces
 
 
 def _frames(lines: Sequence[str]) -> Iterator[tuple[int, Frame]]:
@@ -111,10 +140,10 @@ def _cut_off(lines: Sequence[str]) -> list[Trace]:
 
 
 def _headlines_alone(lines: Sequence[str]) -> Iterator[Trace]:
-    for index in lines_with(lines, "E5", "Error executing", "lua: ", "attempt to "):
+    for index in lines_with(lines, "E5", "Error executing", "lua: ", *STOCK):
         text = trim(lines[index])
         message, place = _message(text)
-        if place and message and (HOST.search(text) or (message.startswith("attempt to ") and ".lua:" in text)):
+        if place and message and (HOST.search(text) or (message.startswith(STOCK) and ".lua:" in text)):
             part = Part(index, index + 1, "error", message, [place])
             yield trace_of([part], part)
 

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bot.traces.language import Language, Trace
+from bot.traces.languages.captions import caption
 from bot.traces.languages.reading import (
     Part,
     above,
@@ -34,12 +35,18 @@ XDEBUG = re.compile(
     r"(?:PHP ++|[\d.]++ ++\d++ ++)(?P<number>\d{1,4})\. (?P<name>[^(\s]{1,400}+)\(.*\) "
     r"(?P<file>[^()]{1,400}):(?P<line>\d{1,9})$"
 )
+# 2. Shop\Cart->total() /app/index.php:9, from Whoops, whose first line is the exception: 1. Error->() ...
+WHOOPS = re.compile(r"(?P<number>\d{1,4})\. (?P<name>[^(\s]{1,400}+)\(\) (?P<file>[^\s:]{1,400}+):(?P<line>\d{1,9})$")
+# 2   app/index.php:9, above Shop\Cart::total(), from Artisan
+ARTISAN = re.compile(
+    r"(?P<number>\d{1,4}) {2,}+(?P<file>(?:[A-Z]:)?[^\s:]{1,400}+):(?P<line>\d{1,9})\n(?P<name>[\w\\:{}]{1,400}+)\("
+)
 # Shop\Cart->total() at /app/index.php:9, from Symfony's console
 CONSOLE = re.compile(
     r"(?P<name>[\w\\>:{}-]{1,400}+)\(\) at (?P<file>(?:[A-Za-z]:)?[^\s:]{1,400}+):(?P<line>\d{1,9})?(?:n/a)?$"
 )
-# [Shop\Missing], above the message in that console's box
-BOXED_CLASS = re.compile(r"\[([\w\\]{1,200}+)(?: \(\d++\))?\]$")
+# [Shop\Missing], above the message in that console's box; Artisan leaves out the brackets
+BOXED_CLASS = re.compile(r"\[?([\w\\]{1,200}+)(?: \(\d++\))?\]?$")
 _CLASS = r"(?P<type>[A-Za-z_][\w\\]{0,200}+)"
 # Type: Shop\Missing, one of the fields that Slim and CodeIgniter list
 FIELD = re.compile(r"(Type|Message|File): (.+)")
@@ -91,21 +98,27 @@ def _calls(lines: Sequence[str]) -> list[tuple[Part, list[Frame]]]:
     stacks: list[tuple[Part, list[re.Match[str]]]] = []
     for index in lines_with(lines, "): ", "{main}", "[internal function]", ".php:"):
         text = trim(lines[index])
-        if match := CALL.match(text) or XDEBUG.match(text) or CONSOLE.match(text):
+        if match := _call_at(lines, index, text):
             if (
                 not stacks
                 or not _follows(stacks[-1][1][-1], match)
                 or between(lines, stacks[-1][0].end, index, 4) is None
             ):
                 stacks.append((Part(index, index), []))
-            stacks[-1][0].end = index + 1
+            stacks[-1][0].end = index + 1 + (match.re is ARTISAN)
             stacks[-1][1].append(match)
     found = []
     for part, matches in stacks:
         calls = matches[::-1] if matches[0].re is XDEBUG else matches
+        calls = calls[1:] if calls[1:] and (calls[0]["name"] or "").endswith("->") else calls
         part.frames = [Frame((call["name"] or "{main}").replace("\\\\", "\\")) for call in calls]
         found.append((part, [Frame(None, call["file"], number_in(call["line"])) for call in calls]))
     return found
+
+
+def _call_at(lines: Sequence[str], index: int, text: str) -> re.Match[str] | None:
+    match = CALL.match(text) or XDEBUG.match(text) or CONSOLE.match(text) or WHOOPS.match(text)
+    return match or ARTISAN.match("\n".join([text, *map(trim, lines[index + 1 : index + 2])]))
 
 
 def _follows(last: re.Match[str], call: re.Match[str]) -> bool:
@@ -144,6 +157,8 @@ def _name(lines: Sequence[str], part: Part, floor: int) -> Frame | None:
             part.start, (part.type, part.message, place) = index, found
             return place or later
         later, last = later or _split(text)[1], text
+    if len(part.frames) > 1:
+        caption(lines, part, floor)
     return None
 
 
@@ -164,7 +179,7 @@ def _split(text: str) -> tuple[str, Frame | None]:
 
 
 def _headlines_alone(lines: Sequence[str]) -> Iterator[Trace]:
-    for index in lines_with(lines, "Fatal error:", "Uncaught "):
+    for index in lines_with(lines, "Fatal error:", "Uncaught ", "[object] ("):
         found = _headline(trim(lines[index]))
         if found and (place := found[2]) and ".ph" in (place.file or ""):
             part = Part(index, index + 1, found[0], found[1], [place])

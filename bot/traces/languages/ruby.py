@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bot.traces.language import Language, Trace
+from bot.traces.languages.captions import caption, lone_lines
 from bot.traces.languages.reading import (
     PATH,
     Part,
@@ -29,6 +30,10 @@ CALL = re.compile(
 )
 # line 4 of [PROJECT_ROOT]/app/cart.rb: total, from Honeybadger
 REPORTED_CALL = re.compile(r"line (\d{1,9}) of (\S{1,300}+(?<=rb:)) (.{1,200})")
+# 1 File "/app/cart.rb" line 4 in total, from Rollbar; and app/cart.rb:4:in total, from Airbrake
+UNQUOTED_CALL = re.compile(
+    r'(?:\d{1,3} )?(?:File ")?([^\s":]{1,300}+(?<=rb))(?:" line |:)(\d{1,9})[ :]in ([\w<][^`\'’]{0,200}+)$'
+)
 # [PROJECT_ROOT]/app/cart.rb:4→ total, from Errbit
 ARROW = re.compile(r"(?<=\d)→ (.{1,200})")
 # A KeyError occurred in carts#show:, above the message in exception_notification's mail
@@ -49,7 +54,9 @@ UNMISTAKABLE = re.compile(
     r"(?:uninitialized constant|undefined (?:local variable or )?method|cannot load such file --) .{1,300}?"
     r" \((?:Name|NoMethod|Load)Error\)$"
     r"|(?:Name|NoMethod|Load)Error(?:: | \()(?:uninitialized constant|undefined|cannot load such)"
+    r"|uninitialized constant \w++(?:::\w++)++$"
 )
+HEADLINE_HINTS = ("NameError", "NoMethodError", "LoadError", "uninitialized constant")
 # block (2 levels) in Cart#total; _app_views_cart_html_erb__123_456
 DECORATION = re.compile(r"^(?:(?:block(?: \(\d++ levels\))?|rescue|ensure) in )++|[\w:]++[#.](?=.)|_{2,}+\d++_\d++$")
 # gems/rack-3.0.8/lib/, and Rails' rack (3.0.8) lib/
@@ -65,6 +72,10 @@ def read(lines: Sequence[str]) -> Iterator[Trace]:
     chains: list[list[Part]] = []
     floor = 0
     for part, reported in _parts(lines):
+        if chains and not reported and _is_backtrace_of_summary(lines, chains[-1][-1], part):
+            chains[-1][-1].frames, chains[-1][-1].end = part.frames, part.end
+            floor = part.end
+            continue
         if not reported:
             _name(lines, part, floor)
         if chains and _is_backtrace_of_bug(lines, chains[-1][-1], part):
@@ -91,6 +102,14 @@ def _is_backtrace_of_bug(lines: Sequence[str], bug: Part, part: Part) -> bool:
     return bug.type == "BUG" and any("Ruby level backtrace" in text for _, text in above(lines, part.start, 1))
 
 
+def _is_backtrace_of_summary(lines: Sequence[str], summary: Part, part: Part) -> bool:
+    """A notifier shows the innermost frame under the message, and the whole backtrace in a later section."""
+    one, other = summary.frames[0], part.frames[0]
+    if len(summary.frames) > 1 or (one.function, one.line) != (other.function, other.line):
+        return False
+    return any(text.startswith("Backtrace") for _, text in above(lines, part.start, 2, summary.end))
+
+
 def _parts(lines: Sequence[str]) -> list[tuple[Part, bool]]:
     """Runs of frames, each with whether the interpreter's own headline is among them."""
     parts: list[tuple[Part, bool]] = []
@@ -112,12 +131,9 @@ def _parts(lines: Sequence[str]) -> list[tuple[Part, bool]]:
 
 
 def _calls(lines: Sequence[str]) -> Iterator[tuple[int, re.Match[str]]]:
-    for index in lines_with(lines, ":in ", "rb:"):
+    for index in lines_with(lines, ":in ", "rb:", 'rb" line '):
         text = trim(lines[index])
-        text = ARROW.sub(r":in '\1'", text) if "→" in text else text
-        reported = REPORTED_CALL.match(text)
-        match = CALL.match(f"{reported[2]}{reported[1]}:in '{reported[3]}'" if reported else text)
-        match = match or _after_words(text)
+        match = CALL.match(text) or CALL.match(_as_ruby_prints(text)) or _after_words(text)
         if match and (match["name"] or match["file"].endswith(".rb")):
             said = match["said"]
             if (
@@ -127,6 +143,15 @@ def _calls(lines: Sequence[str]) -> Iterator[tuple[int, re.Match[str]]]:
                 or (match["name"] and "warning:" not in said)
             ):
                 yield index, match
+
+
+def _as_ruby_prints(text: str) -> str:
+    """Each error tracker has its own way to write a frame."""
+    if reported := REPORTED_CALL.match(text):
+        return f"{reported[2]}{reported[1]}:in '{reported[3]}'"
+    if unquoted := UNQUOTED_CALL.match(text):
+        return f"{unquoted[1]}:{unquoted[2]}:in '{unquoted[3]}'"
+    return ARROW.sub(r":in '\1'", text) if "→" in text else ""
 
 
 def _after_words(text: str) -> re.Match[str] | None:
@@ -164,6 +189,8 @@ def _name(lines: Sequence[str], part: Part, floor: int) -> None:
     for index, text in above(lines, part.start, 1, floor):
         if logged := LOGGED.search(text):
             part.start, part.type, part.message = index, logged["type"] or "Error", logged["quoted"] or logged["plain"]
+            return
+    caption(lines, part, floor)
 
 
 def _headline(text: str) -> tuple[str, str] | None:
@@ -180,11 +207,9 @@ def _headline(text: str) -> tuple[str, str] | None:
 
 
 def _headlines_alone(lines: Sequence[str]) -> Iterator[Trace]:
-    for index in lines_with(lines, "NameError", "NoMethodError", "LoadError"):
-        text = trim(lines[index])
-        if UNMISTAKABLE.match(text) and (found := _headline(text)):
-            part = Part(index, index + 1, *found)
-            yield trace_of([part], part)
+    for index, text in lone_lines(lines, UNMISTAKABLE, *HEADLINE_HINTS):
+        part = Part(index, index + 1, *(_headline(text) or ("NameError", text)))
+        yield trace_of([part], part)
 
 
 def stable_name(frame: Frame) -> str:
@@ -201,7 +226,7 @@ def versions(frame: Frame) -> Iterator[Version]:
 
 LANGUAGE = Language(
     name="ruby",
-    hints=(":in `", ":in '", ".rb:", "NameError", "NoMethodError", "LoadError"),
+    hints=(":in `", ":in '", ".rb:", *HEADLINE_HINTS, '.rb" line'),
     anchor=re.compile(r"(?<!\S)(?:\d++: from |from )?[^\s:]{1,300}+:\d++:in [`']"),
     line_start=re.compile(
         r"(?<!\S)(?<!from )(?<!# )(?:\d++: from |from |# )?(?:<internal:)?[^\s:]{1,300}+:\d++:in [`']"

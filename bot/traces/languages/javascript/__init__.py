@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bot.traces.language import Language, Trace
+from bot.traces.languages.captions import caption_with_line_above, lone_lines
 from bot.traces.languages.javascript.frames import frame_in, is_script, stable_name, unglue, versions
 from bot.traces.languages.reading import (
     LONGEST_LINE,
@@ -20,10 +21,10 @@ from bot.traces.languages.reading import (
 )
 from bot.traces.model import Frame
 
-# Uncaught TypeError: cart is null; Error [ERR_REQUIRE_ESM]: require() of ES Module
+# Uncaught TypeError: cart is null; Error [ERR_REQUIRE_ESM]: require() of ES Module; Rejection (TypeError): no
 HEADLINE = re.compile(
     r"(?<![\w$.])(?P<type>(?=[A-Z])[\w$]{5,80}+(?:(?<=Error)|(?<=Exception)))"
-    r"(?P<code> ?\[[\w .-]{1,60}+\])?(?::(?: ++|$)(?P<message>.*)|$)"
+    r"(?P<code> ?\[[\w .-]{1,60}+\])?(?:\)?:(?: ++|$)(?P<message>.*)|$)"
 )
 # NotFound: no cart; trusted only right above a frame
 ANY_NAME = re.compile(
@@ -33,6 +34,7 @@ ANY_NAME = re.compile(
 # Headlines that only JavaScript prints, which are crashes even without frames.
 UNMISTAKABLE = re.compile(
     r"Uncaught (?:\(in promise\) )?(?:Type|Reference|Range|Syntax)?Error: (?!.*\.(?:php|lua)\b)\S"
+    r"|Unhandled Rejection \(\w*Error\): \S"
     r"|ReferenceError: (?:\S++ is not defined|Can't find variable)"
     r"|TypeError: (?:Cannot (?:read|set|destructure) propert|.{1,120}? is not (?:a function|a constructor|an object))"
     r"|RangeError: Maximum call stack|\w*Error \[ERR_\w++\]: |Error: (?:Cannot find module '|error:[0-9A-F]{8}:)"
@@ -47,6 +49,9 @@ THROWN_AT = re.compile(r"(\S.{0,380}\.[cm]?[jt]sx?):(\d{1,9})")
 EXPECTATION = re.compile(r"expect\([\w.]{1,40}+(?:\(\))?\)\.\w")
 # > 11 |   cart.total, the source that test runners print under a message
 EXCERPT = re.compile(r"\n(?:> )?\d++ ?\|")
+SOURCE_ROW = re.compile(r"(?:> )?\d++ \|")
+# Cart.total     (anonymous function)
+FUNCTION_ALONE = re.compile(r"[\w$./<>]{1,200}+|\(anonymous function\)")
 # at total (cart.js:4:12)    at main (shop.js:9:1), where a terminal lost a break
 GLUED_FRAME = re.compile(r"  (?=at )")
 # - cart.js:4 Cart.total
@@ -69,6 +74,8 @@ def _chains(lines: Sequence[str]) -> list[tuple[list[Part], list[Part]]]:
     chains: list[tuple[list[Part], list[Part]]] = []
     floor, inside = 0, False
     for part in runs(lines, _frames(lines), STRAY_LINES, _divides):
+        if FUNCTION_ALONE.fullmatch(trim(lines[part.end - 1])):  # Its place and source are below.
+            part.end = max((number + 1 for number, _ in below(lines, part.end - 1, 2)), default=part.end)
         _name(lines, part, floor)
         if not _is_a_stack(lines, part):
             continue
@@ -90,6 +97,17 @@ def _frames(lines: Sequence[str]) -> Iterator[tuple[int, Frame]]:
         for piece in GLUED_FRAME.split(text[:LONGEST_LINE]) if text.startswith("at ") and "  at " in text else (text,):
             if frame := frame_in(piece.strip()) or (text.startswith("- ") and _listed(lines, index, text)) or None:
                 yield index, frame
+            elif overlaid := _overlaid(lines, index, text):
+                yield overlaid
+
+
+def _overlaid(lines: Sequence[str], index: int, text: str) -> tuple[int, Frame] | None:
+    """Create React App's error page shows a function, its place, and the source there."""
+    if " " in text or not any(SOURCE_ROW.match(row) for _, row in below(lines, index, 1)):
+        return None
+    names = [(number, name) for number, name in above(lines, index, 1) if FUNCTION_ALONE.fullmatch(name)]
+    frame = frame_in(f"at {names[0][1]} ({text})") if names else None
+    return (names[0][0], frame) if frame else None
 
 
 def _listed(lines: Sequence[str], index: int, text: str) -> Frame | None:
@@ -126,6 +144,16 @@ def _name(lines: Sequence[str], part: Part, floor: int) -> None:
     for index, text in above(lines, part.start, 1, floor):
         if match := ANY_NAME.match(text):
             _apply(lines, part, index, match, floor)
+            return
+    if len(part.frames) > 1:
+        _name_by_message(lines, part, floor)
+
+
+def _name_by_message(lines: Sequence[str], part: Part, floor: int) -> None:
+    """Bun and many loggers print the message without its type."""
+    caption_with_line_above(lines, part, floor, outdented=True)
+    if part.message:
+        part.message = part.message.removeprefix("error: ")
 
 
 def _headline(text: str) -> re.Match[str] | None:
@@ -153,8 +181,9 @@ def _add_place_of_throw(lines: Sequence[str], part: Part, floor: int) -> None:
 
 
 def _headlines_alone(lines: Sequence[str]) -> Iterator[Trace]:
+    lone = dict(lone_lines(lines, UNMISTAKABLE, "Error: ", "Error ["))
     for index in lines_with(lines, "Error: ", "Error ["):
-        text = trim(lines[index])
+        text = lone.get(index) or trim(lines[index])
         start = max(text.find("Uncaught "), 0)
         sure = UNMISTAKABLE.match(text, start)
         if match := HEADLINE.search(text, start) if sure else HEADLINE.match(text):

@@ -7,7 +7,7 @@ from bot.traces.languages.reading import number_in, slashed
 from bot.traces.model import Frame, Version
 
 # /app/cart.js:4:12
-POSITION = re.compile(r":(\d{1,9})(:\d{1,9})?$")
+POSITION = re.compile(r":(\d{1,9})(:-?\d{1,9})?$")
 SCRIPT = re.compile(
     r"\.(?:[cm]?[jt]sx?|vue|svelte|astro|coffee|html?|(?:js)?bundle|jsm|ejs|wasm)(?:$|[?#])"
     r"|^(?:node|ext|deno|bun|webpack[\w-]*+|https?|blob|[a-z]++-extension|wasm|evalmachine\.<anonymous>)(?::|$)"

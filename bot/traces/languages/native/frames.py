@@ -40,6 +40,10 @@ GLIBC = re.compile(
     r"(?:\[?#?\d{1,3}[\]:]? ++|\[bt\] \(\d++\) )?([^\s()\[]{1,300}+) ?"
     r"(?:\(([^\s()+]{0,600}+)(?:\+\w++)?\) ?)?\[0x[0-9a-f]++\]$"
 )
+# 2: (Cart::total(int)+0x1a) [0x55d0c0de], from Ceph
+BRACKETED = re.compile(r"\d{1,3}: \((.{1,600})\+0x[0-9a-f]++\) \[0x[0-9a-f]++\]$")
+# Object "./shop", at 0x55d0, in total(int); Source "cart.cpp", line 4, in total [0x55d0]; backward-cpp ends with #0
+BACKWARD = re.compile(r'(?:Object "([^"]{0,300}+)", at 0x\w++|Source "([^"]{1,300}+)", line (\d{1,9})), in ?(.*)')
 # ==12==    by 0x4005: main (cart.c:9)
 VALGRIND = re.compile(r"(?:==\d++==\s++)?(at|by) 0x[0-9A-F]{4,16}+: (.*)")
 # 1: 0xb09980 node::Abort() [node]
@@ -80,6 +84,8 @@ class Printed(NamedTuple):
     end: int
     sure: bool = True
     """No other kind of text looks like this."""
+    inner: bool = False
+    """It is further in than the frames printed before it."""
 
 
 def frame_at(lines: Sequence[str], index: int) -> Printed | None:
@@ -123,6 +129,11 @@ def _hashed(lines: Sequence[str], index: int, text: str) -> Printed | None:
     number, address, rest = int(match[1]), match[2], match[3].partition(" (BuildId: ")[0]
     if rest.startswith(SIGNAL_HANDLER):
         return Printed(number, Frame(SIGNAL_HANDLER), index + 1, sure=False)
+    if backward := BACKWARD.match(rest):
+        name = function_in(backward[4].partition(" [0x")[0])
+        return Printed(
+            None, Frame(name, backward[2], number_in(backward[3]), backward[1] or None), index + 1, inner=True
+        )
     if frame := _sanitized(rest, bool(address)):
         return Printed(number, frame, index + 1)
     name = function_in(rest)
@@ -183,7 +194,8 @@ def _by_address(text: str) -> tuple[int | None, Frame] | None:
     if text.endswith("]") and (frame := glibc_frame(text)):
         return None, frame
     if text[:1].isdigit():
-        return _node(text) or _apple(text)
+        bracketed = BRACKETED.match(text)
+        return (None, Frame(function_in(bracketed[1]))) if bracketed else _node(text) or _apple(text)
     if match := VALGRIND.match(text):
         return 0 if match[1] == "at" else None, _valgrind(match[2])
     if match := GLOG.match(text):

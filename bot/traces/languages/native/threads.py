@@ -36,7 +36,7 @@ def threads_in(lines: Sequence[str]) -> list[Thread]:
             if not threads or not _continues(lines, threads[-1], index, printed):
                 threads.append(_open(lines, index, threads[-1].end if threads else 0))
             thread = threads[-1]
-            thread.frames.append(printed.frame)
+            thread.frames.insert(0 if printed.inner else len(thread.frames), printed.frame)
             thread.end, thread.last = printed.end, printed.number
             thread.sure = thread.sure or printed.sure
     return [thread for thread in threads if thread.sure]

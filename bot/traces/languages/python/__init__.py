@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bot.traces.language import Language, Trace
-from bot.traces.languages.python.frames import stable_name, standard_module, versions
+from bot.traces.languages.captions import lone_lines
+from bot.traces.languages.python.frames import stable_name, standard_module, unglue, versions
 from bot.traces.languages.python.headlines import UNMISTAKABLE, exception_in
 from bot.traces.languages.python.reader import Raised, Reader
-from bot.traces.languages.reading import Part, below, lines_with, trace_of, trim
+from bot.traces.languages.reading import Part, above, below, lines_with, trace_of, trim
 
 MARKS = (
     "Traceback",
@@ -24,6 +25,8 @@ MARKS = (
 )
 # Programs raise and catch these in the ordinary course of things.
 ROUTINE = ("KeyError", "StopIteration", "StopAsyncIteration", "Empty", "WouldBlock", "DoesNotExist")
+# Result: Failure Exception: KeyError: 'cart' Stack:     what Azure Functions puts around the exception
+ANNOUNCED = re.compile(r"^(?:Result: Failure )?Exception: (?=[\w.]++: )| Stack:$")
 # Ruby 2.5 to 2.7 prints the same header, above `2: from shop.rb:4`.
 RUBY_FRAME = re.compile(r"\d++: from |.{1,400}?:\d++:in [`']")
 
@@ -35,7 +38,11 @@ def read(lines: Sequence[str]) -> Iterator[Trace]:
         reader.read_from(index)
     chains = [chain for chain in reader.chains if _is_a_crash(lines, chain)]
     framed = [chain for chain in chains if any(part.frames for part in chain)]
+    floor = 0
     for chain in framed or chains:
+        if not any(part.type for part in chain):
+            _name_from_above(lines, chain[0], floor)
+        floor = chain[-1].end
         yield _trace(chain)
     if not chains:
         yield from _headlines_alone(lines)
@@ -52,6 +59,15 @@ def _is_a_crash(lines: Sequence[str], chain: list[Raised]) -> bool:
         return True
     frames = [frame for part in chain for frame in part.frames if frame.function and frame.line is not None]
     return len(frames) > 1 or (bool(frames) and 'File "' in lines[first.start])
+
+
+def _name_from_above(lines: Sequence[str], part: Raised, floor: int) -> None:
+    """Sentry, Streamlit and Azure Functions print the exception first, and so do people who cut a paste short."""
+    if part.innermost_first or not any((frame.file or "").endswith(".py") for frame in part.frames):
+        return
+    for index, text in above(lines, part.start, 1, floor):
+        if found := exception_in(ANNOUNCED.sub("", text), may_be_source=True):
+            part.start, (part.type, part.message) = index, found
 
 
 def _trace(chain: list[Raised]) -> Trace:
@@ -97,9 +113,8 @@ def _went_on(handled: Raised, later: Raised) -> bool:
 
 
 def _headlines_alone(lines: Sequence[str]) -> Iterator[Trace]:
-    for index in lines_with(lines, "Error: "):
-        text = trim(lines[index]).removeprefix("E ").lstrip()
-        if UNMISTAKABLE.match(text) and (found := exception_in(text, may_be_source=False)):
+    for index, text in lone_lines(lines, UNMISTAKABLE, "Error: "):
+        if found := exception_in(text.removeprefix("E ").lstrip(), may_be_source=False):
             part = Part(index, index + 1, *found)
             yield trace_of([part], part)
 
@@ -113,6 +128,7 @@ LANGUAGE = Language(
         r"|Fatal Python error: |(?:Current t|T)hread 0x\w++ \(most|Cell In ?\[\d|File [^\s:]{1,300}+:\d++, in "
         r"|(?:│ |(?<!\S))[^\s:]{1,300}+(?<=\.py):\d++(?::? in \S|:(?: [A-Z]\w++| )?$)"
     ),
+    unglue=unglue,
     read=read,
     stable_name=stable_name,
     versions=versions,

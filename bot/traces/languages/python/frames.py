@@ -16,6 +16,8 @@ FILE = r"[~/.\w](?:[^\s|]| (?=[^\s/\\]{1,40}+[/\\]\w)(?!in )){1,400}+(?:(?<=\.py
 OTHER_FORMS = (
     # shop/cart.py:4: in total, from pytest; and shop/cart.py:4 in total, from rich
     re.compile(rf"({PATH}(?:(?<=\.py)|(?<=\.pyx)|(?<=>))):(\d{{1,9}}):? in ({_NAME})$"),
+    # 2  ~/shop/cart.py:4 in total, from Poetry, which puts `at` before the last
+    re.compile(rf"(?:\d{{1,3}}  ++|at )({PATH}(?<=\.py)):(\d{{1,9}}) in ({_NAME})$"),
     # File ~/shop/cart.py:4, in Cart.total(self), from IPython 8
     re.compile(rf"File (?!\")({PATH}|<frozen [\w.]++>):(\d{{1,9}})(?:, in ({_NAME})|$)"),
     # Cell In[3], line 4, in total(cart)
@@ -29,7 +31,10 @@ OTHER_FORMS = (
 # /srv/shop/cart.py:4 in total, once its rows are joined
 BOXED_START = re.compile(r"/\w|[A-Z]:\\")
 BOXED = re.compile(rf"((?:[A-Z]:)?[^:│❱]{{1,600}}+):(\d{{1,9}}+) ?in ?({_NAME})")
-# in **init**, where Markdown took the underscores for emphasis
+# Cart.**init**()     shop_init_.py     where Markdown took the underscores for emphasis, and a backslash with them
+BOLD_METHOD = re.compile(r"\*\*(init|new|call|main)\*\*(?=\(|\.py)")
+EATEN_INIT = re.compile(r"_init_\.py(?<=[^\W_]_init_\.py)")
+# in **init**, likewise
 BOLD_NAME = re.compile(r" in \*\*(\w++)\*\*$")
 # ----> 4     return cart.total
 ARROW = re.compile(r"-{1,5}> ?(\d{1,9})")
@@ -47,6 +52,11 @@ STANDARD_LIBRARY = re.compile(
     r"(?i)(?:^|/)lib(?:64)?/(?:python|pypy)[\d.]*+t?/|(?:python|conda|envs/)[^/]{0,60}+/(?:[\w.]{1,20}+/)?lib/(?!python|pypy)"
 )
 TEMPORARY = re.compile(r"^tmp\w{6,10}$|^__autograph_generated_file\w++")
+
+
+def unglue(text: str) -> str:
+    text = BOLD_METHOD.sub(r"__\1__", text) if "**" in text else text
+    return EATEN_INIT.sub(r"\\__init__.py", text)
 
 
 def frame_at(lines: Sequence[str], index: int, text: str) -> tuple[Frame, int] | None:

@@ -10,8 +10,8 @@ LABELS = {"error", "warning", "warn", "info", "debug", "note", "hint", "usage", 
 
 # Headlines that only Python prints, which are crashes even without frames.
 UNMISTAKABLE = re.compile(
-    r"(?:(?:ModuleNotFound|Import|Attribute|Key|Index|Value|FileNotFound|Permission|OS|UnboundLocal|ZeroDivision"
-    r"|Recursion|Indentation|Unicode(?:De|En)code|NotADirectory|FileExists)Error: \S"
+    r"(?:E ++)?(?:(?:ModuleNotFound|Import|Attribute|Key|Index|Value|FileNotFound|Permission|OS|UnboundLocal"
+    r"|ZeroDivision|Recursion|Indentation|Unicode(?:De|En)code|NotADirectory|FileExists)Error: \S"
     r"|NameError: (?:global )?name '"
     r"|TypeError: (?:.{0,200}?(?:keyword argument|positional argument|' object (?:is|has|does|cannot))"
     r"|unsupported operand|Descriptors (?:cannot|should)))"
@@ -22,7 +22,7 @@ def exception_in(text: str, *, may_be_source: bool) -> tuple[str, str | None] | 
     """The type and message on a line under the frames. Where source code could stand, only a sure name counts."""
     if not (match := RAISED.match(text)):
         return None
-    name, message = match["type"], match["message"]
+    name, message = match["type"], match["message"] and match["message"].replace("‘", "'").replace("’", "'")
     last = name.rpartition(".")[2].lstrip("_")
     if name.endswith(ENDINGS) and (":" in text or not may_be_source):
         return name, message

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bot.traces.languages.python.frames import GUTTER, PYTEST_PLACE, STANDARD, boxed_frame_at, frame_at
 from bot.traces.languages.python.headlines import exception_in
-from bot.traces.languages.reading import LONGEST_LINE, Part, above, below, between
+from bot.traces.languages.reading import LONGEST_LINE, Part, above, below, between, message_from
 from bot.traces.model import Frame
 
 # Traceback (most recent call last):; IPython puts the type before it, and rich draws a box around it
@@ -76,7 +76,10 @@ class Reader:
         part = self._open_part()
         boxed = boxed_frame_at(self.lines, index, text) if part and part.boxed else None
         if found := boxed or frame_at(self.lines, index, text):
-            self._add(index, *found)
+            if text.startswith("at "):
+                self._take_poetry(index, found[0])
+            else:
+                self._add(index, *found)
         elif not self._take_pytest(index, text):
             self._take_other(index, text)
 
@@ -127,6 +130,20 @@ class Reader:
         part.frames.append(frame)
         part.end = self._next = end
         self._since_frame, self._frame_depth = 0, _depth(self.lines[index])
+
+    def _take_poetry(self, index: int, frame: Frame) -> None:
+        """Poetry prints the exception's type, then its message, and only then the innermost frame."""
+        last = self.chains[-1][-1] if self.chains else None
+        earlier = above(self.lines, index, 8, last.end - 1 if last else 0)
+        names = (number for number, text in earlier if text.isidentifier() and exception_in(text, may_be_source=False))
+        if (start := next(names, None)) is None:
+            return
+        if last and last.end == start + 1:
+            last.closed = False
+        self._add(start, frame, index + 1)
+        part = self.chains[-1][-1]
+        part.type, part.message = self.lines[start].strip(), message_from(None, self.lines, start, index)
+        part.closed = True
 
     def _take_pytest(self, index: int, text: str) -> bool:
         """pytest's long form prints a function's source, then any `E` lines, and only then its place."""

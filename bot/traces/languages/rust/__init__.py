@@ -11,7 +11,7 @@ from bot.traces.languages.rust.frames import backtraces, stable_name, versions
 from bot.traces.languages.rust.headlines import lead_of, panic_at
 from bot.traces.model import Frame
 
-HEADLINE_MARKS = ("panicked", " failed at ", "has overflowed its", "upcall fail ")
+HEADLINE_MARKS = ("panicked", " failed at ", "has overflowed its", "upcall fail ", "Panic occurred in")
 BACKTRACE_MARKS = ("tack backtrace:", " - std::", ": std::", ": core::", "rust_begin_unwind", ".rs:", "::h")
 UNWINDING = ("begin_unwind", "rust_panic", "rust_fail", "upcall_fail", "panic_fmt", "fail_with")
 RUNTIME = ("std::", "core::", "<std::", "<core::", "<alloc::", "rt::", "unwind::", "task::", "sys::", "failure::")
@@ -159,7 +159,16 @@ def _trace(lines: Sequence[str], group: list[Panic], floor: int) -> Trace:
 
 LANGUAGE = Language(
     name="rust",
-    hints=(*HEADLINE_MARKS, "tack backtrace:", "rust_begin_unwind", ": core::", " - std::", ".rs:", "`RUST_BACKTRACE="),
+    hints=(
+        *HEADLINE_MARKS,
+        "tack backtrace:",
+        "rust_begin_unwind",
+        ": core::",
+        " - std::",
+        " - core::",
+        ".rs:",
+        "`RUST_BACKTRACE=",
+    ),
     anchor=re.compile(
         r"(?:thread|task) '[^']{0,200}+' (?:\(\d++\) )?(?:panicked at|failed at|has overflowed)|[sS]tack backtrace:"
         r"|note: (?:run with `RUST_BACKTRACE|Some details are omitted)"

@@ -10,7 +10,10 @@ from bot.traces.model import Frame, Version
 
 #    3: shop::cart::total
 #   11:        0x10a43c7ad - shop::cart::total::h736a41a5d4519ff6
-NUMBERED = re.compile(r"\s*+(\d{1,4}):\s++(?:(0x[0-9a-f]{1,16}+)(?:\s++-\s++|\s*+$))?(.{0,2000})")
+# frame #3  - 0x000000010a43c7ad - shop::cart::total::h736a41a5d4519ff6
+NUMBERED = re.compile(
+    r"\s*+(?:frame #)?(\d{1,4})(?::| ++-(?= 0x))\s++(?:(0x[0-9a-f]{1,16}+)(?:\s++-\s++|\s*+$))?(.{0,2000})"
+)
 #              at ./src/cart.rs:4:5
 PLACE = re.compile(r"\s*+at (\S.{0,400}?):(\d{1,9})(?::\d{1,9})?\s*+$")
 # A name has spaces only inside brackets, which sets it apart from the numbered causes of an error.

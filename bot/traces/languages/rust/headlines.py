@@ -21,6 +21,9 @@ OVERFLOW = re.compile(r"(?:thread|task) '[^']{0,200}+' (?:\(\d++\) )?has overflo
 REPORT = re.compile(r"The application panicked \(crashed\)|× Main thread panicked\.")
 # Location: src/main.rs:4     in src/main.rs:4     at src/main.rs:4:5
 REPORT_PLACE = re.compile(rf"(?:Location:|in|at)\s++{_PLACE}$")
+# Panic occurred in file 'src/main.rs' at line 4     cause = 'no cart'     from the file that human-panic saves
+SAVED_REPORT = re.compile(r"Panic occurred in file '(?P<file>[^']{1,400}+)' at line (?P<line>\d{1,9})")
+SAVED_CAUSE = re.compile(r"""(?:"?cause"? =|Cause:) ['"]{0,3}+(.*)""")
 # What the runtime, cargo and the test harness print after a message.
 AFTER_MESSAGE = re.compile(
     r"note: |[sS]tack backtrace:|thread '|error(?:\[\w++\])?: |failures:|test |---- |warning: |\d++: |```|\$ |Aborted"
@@ -45,6 +48,8 @@ def panic_at(lines: Sequence[str], index: int, stop: int) -> Part | None:
         return _with_message_below(lines, index, stop, match)
     if OVERFLOW.search(text):
         return Part(index, index + 1, "fatal runtime error", "stack overflow")
+    if match := SAVED_REPORT.search(text):
+        return _saved_report(lines, index, stop, match)
     return _report(lines, index, stop) if REPORT.search(text) else None
 
 
@@ -95,6 +100,14 @@ def _report(lines: Sequence[str], index: int, stop: int) -> Part:
             part.message, part.end = text.removeprefix("Message:").strip() or None, number + 1
         if part.frames and (part.message or not line.startswith("├")):
             break
+    return part
+
+
+def _saved_report(lines: Sequence[str], index: int, stop: int, match: re.Match[str]) -> Part:
+    part = Part(index, index + 1, "panic", None, _location(match))
+    for number, text in below(lines, index, 3, stop):
+        if cause := SAVED_CAUSE.match(text):
+            part.message, part.end = cause[1].rstrip("'\"") or None, number + 1
     return part
 
 
