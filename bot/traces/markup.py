@@ -62,7 +62,7 @@ def plain_characters(text: str) -> str:
             text = BARE_COLOUR.sub("", text)
     if text.isascii():
         return text.encode().translate(None, ASCII_CONTROLS).decode()
-    text = text.replace("Â·", "·").replace("Â\xa0", " ")  # UTF-8 that was read as Latin-1.
+    text = text.replace("Â·", "·").replace("Â\xa0", " ").replace("┬╖", "·")  # UTF-8 read as Latin-1 or CP437.
     return SURROGATE.sub("\ufffd", CONTROL.sub("", ODD_SPACE.sub(" ", ODD_BREAK.sub("\n", text))))
 
 

@@ -37,6 +37,8 @@ PLACE = re.compile(
     r"(?:\+\S*+)?(?: ?[\[<]0x[^\]>]{1,40}+[\]>])? \(?\S{1,12} ++(?P<file>(?:[A-Za-z]:)?[^:]{1,400}+)"
     r"(?::(?:[^\d:]{1,20}+)?(?P<line>\d{1,9})\.?\)?)?$"
 )
+# ;Shop.Core     App Center puts the namespace after a call
+NAMESPACE = re.compile(r";[A-Z][\w.]{1,200}+")
 SOURCE_SUFFIXES = (".cs", ".vb", ".fs", ".fsx", ".cshtml", ".razor", ".xaml", ".axaml")
 # System.IO.IOException (0x80070020): in use; System.IO.IOException was unhandled
 EXCEPTION = re.compile(
@@ -76,7 +78,7 @@ def read(lines: Sequence[str]) -> Iterator[Trace]:
         floor = group[-1].end
     for chain, telling in reports:
         yield trace_of(chain, telling)
-    if not reports:
+    if not any(part.type for chain, _ in reports for part in chain):
         yield from _headlines_alone(lines)
 
 
@@ -108,6 +110,8 @@ def _frame(match: re.Match[str]) -> Frame | None:
     place = PLACE.match(rest)
     if place and place["file"].endswith(SOURCE_SUFFIXES):
         return Frame(name, place["file"], number_in(place["line"]))
+    if NAMESPACE.fullmatch(rest):
+        return Frame(name, module=rest[1:])
     plain = not rest or rest.startswith(("+", " +", " [0x", " <0x", " (at <")) or (place and place["line"])
     return Frame(name) if plain and (match["at"] or name[0].isupper()) else None
 
@@ -153,7 +157,7 @@ def _is_a_crash(lines: Sequence[str], chain: list[Part], group: list[Part]) -> b
     """Source code is full of calls, so these need a runtime's own marks: a source file, or `at` before them."""
     frames = [frame for part in group for frame in part.frames]
     first = CALL.match(trim(lines[group[0].start]))
-    marked = any(frame.file for frame in frames) or bool(first and first["at"])
+    marked = any(frame.file or frame.module for frame in frames) or bool(first and first["at"])
     capitalised = any((frame.function or "")[:1].isupper() for frame in frames)
     if any(part.type for part in chain):
         named = capitalised or any((part.type or "").startswith("System.") for part in chain)

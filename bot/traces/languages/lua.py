@@ -9,6 +9,7 @@ from bot.traces.languages.reading import (
     PATH,
     Part,
     above,
+    below,
     between,
     lines_with,
     message_from,
@@ -140,11 +141,15 @@ def _cut_off(lines: Sequence[str]) -> list[Trace]:
 
 
 def _headlines_alone(lines: Sequence[str]) -> Iterator[Trace]:
-    for index in lines_with(lines, "E5", "Error executing", "lua: ", *STOCK):
-        text = trim(lines[index])
+    for start in lines_with(lines, "E5", "Error executing", "lua: ", *STOCK):
+        index, text = start, trim(lines[start])
         message, place = _message(text)
+        if HOST.fullmatch(message.strip()):  # The host passed on an error that starts on the next line.
+            index, text = next(below(lines, start, 1), (start, text))
+            message, place = _message(text)
+            text = f"{lines[start]} {text}"
         if place and message and (HOST.search(text) or (message.startswith(STOCK) and ".lua:" in text)):
-            part = Part(index, index + 1, "error", message, [place])
+            part = Part(start, index + 1, "error", message, [place])
             yield trace_of([part], part)
 
 

@@ -13,6 +13,7 @@ from bot.traces.languages.reading import (
     Part,
     above,
     base_name,
+    below,
     between,
     lines_with,
     no_versions,
@@ -180,10 +181,13 @@ def _split(text: str) -> tuple[str, Frame | None]:
 
 def _headlines_alone(lines: Sequence[str]) -> Iterator[Trace]:
     for index in lines_with(lines, "Fatal error:", "Uncaught ", "[object] ("):
-        found = _headline(trim(lines[index]))
-        if found and (place := found[2]) and ".ph" in (place.file or ""):
-            part = Part(index, index + 1, found[0], found[1], [place])
-            yield trace_of([part], part)
+        text = ""
+        for number, more in ((index, trim(lines[index])), *below(lines, index, 1)):  # A long one may be wrapped.
+            found = _headline(text := f"{text} {more}")
+            if found and (place := found[2]) and ".ph" in (place.file or ""):
+                part = Part(index, number + 1, found[0], found[1], [place])
+                yield trace_of([part], part)
+                break
 
 
 def stable_name(frame: Frame) -> str:

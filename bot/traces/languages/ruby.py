@@ -29,7 +29,7 @@ CALL = re.compile(
     r":(?P<line>\d{1,9}+)(?::in [`'‘]?(?P<name>[^'’`]{1,200}+)['’`])?(?:: (?P<said>.*)|[\",\]]{0,3}$)"
 )
 # line 4 of [PROJECT_ROOT]/app/cart.rb: total, from Honeybadger
-REPORTED_CALL = re.compile(r"line (\d{1,9}) of (\S{1,300}+(?<=rb:)) (.{1,200})")
+REPORTED_CALL = re.compile(r"line (\d{1,9}) of (\S{1,300}+(?<=:)) (.{1,200})")
 # 1 File "/app/cart.rb" line 4 in total, from Rollbar; and app/cart.rb:4:in total, from Airbrake
 UNQUOTED_CALL = re.compile(
     r'(?:\d{1,3} )?(?:File ")?([^\s":]{1,300}+(?<=rb))(?:" line |:)(\d{1,9})[ :]in ([\w<][^`\'’]{0,200}+)$'
@@ -131,7 +131,7 @@ def _parts(lines: Sequence[str]) -> list[tuple[Part, bool]]:
 
 
 def _calls(lines: Sequence[str]) -> Iterator[tuple[int, re.Match[str]]]:
-    for index in lines_with(lines, ":in ", "rb:", 'rb" line '):
+    for index in lines_with(lines, ":in ", "rb:", ".rake:", 'rb" line '):
         text = trim(lines[index])
         match = CALL.match(text) or CALL.match(_as_ruby_prints(text)) or _after_words(text)
         if match and (match["name"] or match["file"].endswith(".rb")):

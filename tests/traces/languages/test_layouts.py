@@ -93,6 +93,27 @@ LAYOUTS = {
         "System.IO.IOException was unhandled\n  Message=no cart\n  StackTrace:\n    at Shop.Cart.Total()",
         ("dotnet", "System.IO.IOException", "no cart", "Shop.Cart.Total"),
     ),
+    "App Center": (
+        "Shop.Cart.Total();Shop\n\nShop.App.Main();Shop\n\n### Reason ###\n\nSystem.IO.IOException: no cart",
+        ("dotnet", "System.IO.IOException", "no cart", "Shop.Cart.Total"),
+    ),
+    "PHP, a wrapped headline alone": (
+        "PHP Fatal error: Uncaught TypeError: no cart\nin /srv/cart.php:4",
+        ("php", "TypeError", "no cart", None),
+    ),
+    "Honeybadger, through a Rake task": (
+        "line 4 of [PROJECT_ROOT]/cart.rb: total\nline 9 of [PROJECT_ROOT]/shop.rake: each",
+        ("ruby", None, None, "total"),
+    ),
+    "Neovim, the error on the next line": (
+        "E5108: Error executing lua shop.lua:9: Error executing lua:\ncart.lua:4: no cart",
+        ("lua", "error", "no cart", None),
+    ),
+    "Rust, the message first": ("no cart\nPanicked at src/cart.rs:4:5", ("rust", "panic", "no cart", None)),
+    "Go, through a Windows console": (
+        "goroutine 1 [running]:\nmain.func┬╖001()\n\t/src/main.go:4 +0x1d",
+        ("go", None, None, "main.func·001"),
+    ),
     "StackTracePlus": (
         "cart.lua:4: no cart\nStack Traceback\n=====\n(1) Lua local 'report' at file 'main.lua:70'\n\t tax = nil\n"
         "(2) Lua method 'total' at file 'cart.lua:4'",

@@ -184,6 +184,8 @@ def _headlines_alone(lines: Sequence[str]) -> Iterator[Trace]:
     lone = dict(lone_lines(lines, UNMISTAKABLE, "Error: ", "Error ["))
     for index in lines_with(lines, "Error: ", "Error ["):
         text = lone.get(index) or trim(lines[index])
+        if "Fatal error: " in text:  # PHP's words.
+            continue
         start = max(text.find("Uncaught "), 0)
         sure = UNMISTAKABLE.match(text, start)
         if match := HEADLINE.search(text, start) if sure else HEADLINE.match(text):

@@ -11,7 +11,7 @@ from bot.traces.languages.rust.frames import backtraces, stable_name, versions
 from bot.traces.languages.rust.headlines import lead_of, panic_at
 from bot.traces.model import Frame
 
-HEADLINE_MARKS = ("panicked", " failed at ", "has overflowed its", "upcall fail ", "Panic occurred in")
+HEADLINE_MARKS = ("anicked", " failed at ", "has overflowed its", "upcall fail ", "Panic occurred in")
 BACKTRACE_MARKS = ("tack backtrace:", " - std::", ": std::", ": core::", "rust_begin_unwind", ".rs:", "::h")
 UNWINDING = ("begin_unwind", "rust_panic", "rust_fail", "upcall_fail", "panic_fmt", "fail_with")
 RUNTIME = ("std::", "core::", "<std::", "<core::", "<alloc::", "rt::", "unwind::", "task::", "sys::", "failure::")

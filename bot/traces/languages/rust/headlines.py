@@ -8,7 +8,7 @@ from bot.traces.model import Frame
 
 _PLACE = r"(?P<file>(?:[A-Za-z]:)?[^:'\n]{1,400}+):(?P<line>\d{1,9}+)(?::\d{1,9}+)?"
 # thread 'main' (8) panicked at src/main.rs:4:5:
-PANIC = re.compile(rf"panicked at {_PLACE}(?<=\d)(?::|$|(?=\s))(?P<rest>.*)")
+PANIC = re.compile(rf"[pP]anicked at {_PLACE}(?<=\d)(?::|$|(?=\s))(?P<rest>.*)")
 # thread 'main' panicked at 'no cart', src/main.rs:4:5
 # task 'rustc' failed at 'no cart', lib.rs:4
 QUOTED_PANIC = re.compile(
@@ -82,6 +82,8 @@ def _with_message_below(lines: Sequence[str], index: int, stop: int, match: re.M
             break
         texts.append(text)
         end = number + 1
+    if not texts and match[0].startswith("P"):  # A hook of the program's own, which gives the message first.
+        index, texts = next(((number, [text]) for number, text in above(lines, index, 1)), (index, texts))
     message = "\n".join(texts).partition(" note: run with")[0][:LONGEST_LINE]
     return Part(index, end, "panic", message or None, _location(match))
 
