@@ -48,6 +48,7 @@ EXCEPTION = re.compile(
 # Unhandled exception. System.IO.IOException: in use; or a System exception at the start of a line
 UNMISTAKABLE = re.compile(
     r"(?:Unhandled [Ee]xception[.:] ++[A-Z]\w*+|System)(?:\.\w++)++(?<=Exception)(?: \(\w++\))?: \S"
+    r"|Unhandled [Ee]xception[.:] ++[A-Z]\w*+(?:\.\w++)++(?<=Exception):$"
 )
 # --- End of inner exception stack trace ---, in any language; not --- End of stack trace from previous location ---
 INNER_END = re.compile(r"(?i)---.{0,80}?(?:inner|intern|внутрен|内部|內部|내부|wewn|vnitř|iç özel|\binre\b|indre)")
@@ -167,7 +168,8 @@ def _is_a_crash(lines: Sequence[str], chain: list[Part], group: list[Part]) -> b
 
 def _headlines_alone(lines: Sequence[str]) -> Iterator[Trace]:
     for index, _ in lone_lines(lines, UNMISTAKABLE, "System.", "Unhandled "):
-        if chain := _headline(lines, index + 1, index):
+        inner = (number for number, text in below(lines, index, 4) if text.startswith("---> "))
+        if chain := _headline(lines, max(inner, default=index) + 1, index):
             yield trace_of(chain, chain[-1], cut_off="Unhandled" in lines[index])
 
 

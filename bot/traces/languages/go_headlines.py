@@ -99,7 +99,9 @@ def _value_below(headline: Headline, line: str, said: Sequence[str]) -> str | No
     """gin prints it last, after the request, and other handlers among their own remarks."""
     if not headline.logged or line == "panic:" or line.endswith("Test Panicked"):
         return "\n".join(text for text in said if not AROUND_VALUE.match(text)) or None
-    return next((text for text in said if text.startswith("runtime error: ")), said[-1])
+    if line == "Caught panic:":  # Bubble Tea's remarks come after the value.
+        return said[0]
+    return next((text for text in said if UNMISTAKABLE.match(text)), said[-1])
 
 
 def recovered_headline(line: str) -> Headline | None:

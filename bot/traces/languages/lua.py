@@ -101,7 +101,8 @@ def _frames(lines: Sequence[str]) -> Iterator[tuple[int, Frame]]:
             yield index, Frame(None if match[1] == "unknown" else match[1], match[2], max(int(match[3]), 0) or None)
         elif match := CALL.match(text):
             line = number_in(match["line"])
-            yield index, Frame(match["name"] or match["main"], match["file"], line if line and line > 0 else None)
+            file = "[C]" if match["file"] == '[string "=[C]"]' else match["file"]  # As World of Warcraft writes it.
+            yield index, Frame(match["name"] or match["main"], file, line if line and line > 0 else None)
 
 
 def _name(lines: Sequence[str], part: Part, floor: int) -> None:

@@ -24,10 +24,19 @@ LAYOUTS = {
         ("go", "panic", "no cart\nat all", TOTAL),
     ),
     "Go, the value among a handler's remarks": (
-        f"Caught panic:\n\nruntime error: no cart\n\nCleaning up\n\n{RECOVERED}",
+        f"Recovered from panic:\n\nruntime error: no cart\n\nCleaning up\n\n{RECOVERED}",
         ("go", "panic", "runtime error: no cart", TOTAL),
     ),
     "Go, the bare value above a recovered stack": (f"no cart\n{RECOVERED}", ("go", "panic", "no cart", TOTAL)),
+    "Bubble Tea": (f"Caught panic:\n\nno cart\n\nCleaning up\n\n{RECOVERED}", ("go", "panic", "no cart", TOTAL)),
+    ".NET, an inner exception and no frames": (
+        "Unhandled exception. Shop.ClosedException:\nShop: 7\n ---> System.IO.IOException: no cart",
+        ("dotnet", "System.IO.IOException", "no cart", None),
+    ),
+    "World of Warcraft": (
+        'cart.lua:4: no cart\n[string "=[C]"]: in function `sum\'\n[string "@cart.lua"]:4: in function `total\'',
+        ("lua", "error", "no cart", "total"),
+    ),
     "Ginkgo": (
         f"Test Panicked\nno cart\n/go/src/runtime/panic.go:785\n\nFull Stack Trace\n{GO_FRAMES}",
         ("go", "panic", "no cart", TOTAL),
@@ -145,7 +154,7 @@ LAYOUTS = {
 def test_a_layout_is_read_and_its_own_lines_read_the_same(layout):
     text, expected = LAYOUTS[layout]
     crash = crash_in(text)
-    assert (crash.language, crash.type, crash.message, crash.culprit.function) == expected
+    assert (crash.language, crash.type, crash.message, crash.culprit and crash.culprit.function) == expected
     assert crash_in(crash.text).signature == crash.signature
 
 
