@@ -106,11 +106,10 @@ FORMS = (
     ),
     # #  SIGSEGV (0xb) at pc=0x00007f, from a JVM; *** SIGSEGV (@0x0) received by PID 12, from glog
     Form(r"(?P<type>SIG[A-Z]{3,4}) (?:\(0x\w++\) at pc=|\(@0x\w++\) received|received at time)"),
-    # PID 12 received SIGSEGV; *** Signal SIGFPE (8) caught; Program crashed with signal 11     a program's own handler
-    Form(
-        r"(?i:(?:received|caught|got|fatal|crashed with|error:)(?: fatal)?(?: signal)?|\*\*\* signal):? "
-        r"(?P<type>SIG(?:SEGV|ABRT|BUS|ILL|FPE|TRAP)|(?<=ignal )(?:11|[468]))\b"
-    ),
+    # PID 12 received SIGSEGV; *** Signal SIGFPE (8) caught     from a program's own handler
+    Form(r" (?P<type>SIG(?:(?<=eceived SIG)|(?<=aught SIG)|(?<=ignal SIG)|(?<=ignal: SIG))(?:SEGV|ABRT|BUS|ILL|FPE))"),
+    # Program crashed with signal 11; Error: signal 6:
+    Form(r" signal(?i:(?<=received signal)|(?<=caught signal)|(?<=with signal)|(?<=: signal)):? (?P<type>11|[468])\b"),
     # *** Caught signal (Segmentation fault) **
     Form(r"Caught (?P<type>signal) \((?P<message>[A-Z][a-z ]{3,40}+)\)"),
 )
