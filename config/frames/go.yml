@@ -26,7 +26,7 @@ machinery:
     - ["k8s.io/klog*.Fatal*", "k8s.io/klog*.Exit*", "k8s.io/klog*.Error*", "k8s.io/klog*.Warning*", "k8s.io/klog*.Info*"]
     - ["k8s.io/klog*.stacks", "k8s.io/klog*.(*loggingT).*", "k8s.io/klog*.(*klogger).*", "k8s.io/klog*.Verbose.*"]
     # The compiler and linker report each internal error through these.
-    - ["^cmd/*.Fatalf", "^cmd/*.FatalfAt", "^cmd/*.Fatal", "^cmd/*.Assert", "^cmd/*.Assertf"]
+    - ["^cmd/*.Fatalf", "^cmd/*.FatalfAt", "^cmd/*.Fatal", "^cmd/*.Assert", "^cmd/*.Assertf", "^cmd/*.hcrash"]
     # Ginkgo and Gomega fail for the test that called them.
     - ["ginkgo.Fail", "gomega/internal/assertion.*", "gomega/internal.(*Assertion).*"]
     # Recovery handlers, for a paste that ends before the panic frame under them.
@@ -72,8 +72,6 @@ generic:
     # controller-runtime logs every failed reconcile from here, whatever failed.
     - "controller-runtime/pkg/internal/controller.(*Controller).reconcileHandler"
     - "controller-runtime/pkg/internal/controller.(*Controller).processNextWorkItem"
-    # The compiler crashes here on purpose, after any internal error.
-    - "^cmd/*.hcrash"
     # An idle connection waits here, in every dump of every server.
     - ["^net.(*pollDesc).Wait", "^net.(*pollDesc).wait", "^internal/poll.(*pollDesc).wait", "^os/signal.signal_recv"]
 
