@@ -46,6 +46,8 @@ class Likeness(NamedTuple):
     rare_frame: float
     rare_site: float
     rare_line: float
+    line_differs: float
+    """Another line of the same file, unless rare words in the messages tie the crashes together."""
     terms: float
     same_terms: float
     terms_differ: float
@@ -157,6 +159,7 @@ def traces(probe: CrashProbe, other: Print, prose: float) -> tuple[float, ...]:
         rare_frame,
         surprise[place] ** 2 if place == other.place_beside(own) else 0.0,
         surprise[own.line] if own.line == other.line else 0.0,
+        rare_terms - 1 if own.line and other.line and own.line != other.line and own.file == other.file else 0.0,
         terms,
         1.0 if worded and own.terms == other.terms else 0.0,
         terms - 1 if worded else 0.0,
