@@ -14,6 +14,8 @@ machinery:
     - ["^core::ops::function::*", "^alloc::boxed::Box::call*"]
     # Error reporters take the stack on their caller's behalf.
     - ["^anyhow::*", "^eyre::*", "^color_eyre::*", "^human_panic::*", "^sentry_panic::*", "^sentry_backtrace::*"]
+    # Assertions fail for the test that called them.
+    - ["^insta::*", "^assert_cmd::assert::*", "^snapbox::assert::*"]
     # Starting a process or thread.
     - ["^main", "^_start", "^start", "^__libc_start*", "^start_thread", "^_pthread_*", "^__pthread_*", "^thread_start"]
     - ["^clone", "^clone3", "^__clone*", "^BaseThreadInitThunk", "^RtlUserThreadStart", "^__scrt_common_main*", "^invoke_main"]
@@ -41,6 +43,8 @@ generic:
     - ["Broken pipe", "No space left on device", "Too many open files", "Address already in use"]
     # Another program or test failed, and said why elsewhere.
     - ["Unexpected failure.*code=", "Some tests failed"]
+    # A test's output changed, and the difference is printed elsewhere.
+    - "snapshot assertion for"
   alone:
     # Stock messages say what went wrong, and nothing of where.
     - ["on a `None` value", "index out of bounds", "explicit panic", "explicit failure", "Box<Any>", "Box<dyn Any>"]

@@ -48,7 +48,7 @@ async def write(folder):
         await act_out(github, repo, server.settle)
         fault = github.faults.add(500, "GET */issues/6", times=None)
         await repo.open("Put stops", SHARD)
-        await eventually(lambda: fault.hits and server.unfinished(["delayed"]))
+        await eventually(lambda: fault.hits and server.unfinished(["delayed"]) == server.unfinished() == 1)
 
 
 if __name__ == "__main__":

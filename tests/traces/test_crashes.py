@@ -140,6 +140,15 @@ def test_a_trace_that_unrelated_bugs_share_is_generic(text, generic):
     assert only_crash(text).generic is generic
 
 
+def test_a_changed_snapshot_blames_its_test_and_proves_nothing():
+    crash = only_crash(
+        "thread 'lists' panicked at insta-1.34.0/src/runtime.rs:563:9:\n"
+        "snapshot assertion for 'lists' failed in line 12\n"
+        "stack backtrace:\n   0: rust_begin_unwind\n   1: insta::runtime::assert_snapshot\n   2: cart::lists\n"
+    )
+    assert (crash.culprit.function, crash.generic) == ("cart::lists", True)
+
+
 def test_with_only_the_standard_library_the_innermost_frame_is_blamed():
     assert only_crash(panic("runtime.mapassign", "net/http.Header.Set", "net/http.serve")).site == "net/http.Header.Set"
 
