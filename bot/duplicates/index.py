@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right, insort
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Protocol
 
 from bot.duplicates.report import Order, Report
@@ -33,6 +34,7 @@ class MemoryIndex:
         self._orders: dict[int, Order] = {}
         self._counts: Counter[str] = Counter()
         self._postings: defaultdict[str, list[int]] = defaultdict(list)
+        self._words: dict[str, str] = {}
         self._latest: Order | None = None
 
     def add(self, report: Report) -> None:
@@ -40,6 +42,8 @@ class MemoryIndex:
         self.remove(report.number)
         if not report.prints:
             return
+        # One copy of each word saves memory, and comparisons find it in the processor's cache.
+        report = replace(report, words=tuple(map(self._words.setdefault, report.words, report.words)))
         number, postings = report.number, self._postings
         self._reports[number], self._orders[number] = report, report.order
         self._counts.update(report.counted_keys())

@@ -26,6 +26,7 @@ class Rarity:
             self.size -= 1
             for key in keys & stored.counted_keys():
                 self.counts[key] -= 1
+        self._weights = {n: log((self.size + UNSEEN) / (min(n, self.size) + 1)) for n in set(self.counts.values())}
 
     def surprise(self, key: str) -> float:
         """From 0 to 1. It has to be earned: in a repository of three issues, nothing is known to be rare."""
@@ -33,8 +34,8 @@ class Rarity:
 
     def weights(self, keys: Iterable[str], power: int = 1) -> dict[str, float]:
         """Inverse document frequencies, for weighing keys against each other. Always above zero."""
-        size, counts = self.size, self.counts
-        return {key: log((size + UNSEEN) / (min(counts[key], size) + 1)) ** power for key in keys}
+        by_count, counts = self._weights, self.counts
+        return {key: by_count[counts[key]] ** power for key in keys}
 
 
 class Bag:
@@ -52,8 +53,11 @@ class Bag:
 
     def cosine(self, other: Collection[str]) -> float:
         """Words that only `other` holds are taken to be of average rarity, which saves looking them up."""
-        shared = self.words.intersection(other)
+        return self.cosine_of(self.words.intersection(other), len(other))
+
+    def cosine_of(self, shared: Collection[str], size: int) -> float:
+        """The same, for a text of `size` words, of which this holds those in `shared`."""
         if not shared:
             return 0.0
         weight = fsum(map(self._weights.__getitem__, shared))
-        return weight / sqrt(self.total * (weight + self.mean * (len(other) - len(shared))))
+        return weight / sqrt(self.total * (weight + self.mean * (size - len(shared))))

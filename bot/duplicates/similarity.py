@@ -131,8 +131,9 @@ class Probe:
 
     def _text(self, other: Report, prose: float) -> tuple[float, ...]:
         """The measures from `words` to `crowded`."""
-        words = sqrt(self._words.cosine(other.words))
-        own_title = self._title.weight(other.words) / (self._title.total or 1)
+        shared = self._words.words.intersection(other.words)
+        words = sqrt(self._words.cosine_of(shared, len(other.words)))
+        own_title = self._title.weight(shared) / (self._title.total or 1)
         other_title = self._words.weight(other.title) / (self._words.mean * (len(other.title) + 2) or 1)
         hours = abs(self._report.order[0] - other.order[0]) / MICROSECONDS_AN_HOUR
         recency = max(1 - log(1 + hours, HOURS_REMEMBERED), 0.0)

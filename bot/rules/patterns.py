@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
+import re2
+
 PATTERN_MEMORY = 256 * 2**10
 SET_MEMORY = 8 * 2**20
 MAX_COMPILED = 128
@@ -32,8 +34,6 @@ class RegexSet:
     """Many patterns in one pass over a text."""
 
     def __init__(self, patterns: Sequence[Regex]) -> None:
-        import re2
-
         self._count = len(patterns)
         self._set = re2.Set.SearchSet(_options(SET_MEMORY))
         try:
@@ -53,8 +53,6 @@ class RegexSet:
 @lru_cache(MAX_COMPILED)
 def compiled(source: str) -> Any:
     """Raises ValueError with RE2's reason."""
-    import re2
-
     try:
         return re2.compile(encoded(source), _options(PATTERN_MEMORY))
     except re2.error as error:
@@ -67,8 +65,6 @@ def encoded(text: str) -> bytes:
 
 
 def _options(memory: int) -> Any:
-    import re2
-
     options = re2.Options()
     options.max_mem = memory
     options.log_errors = False

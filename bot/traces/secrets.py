@@ -3,6 +3,8 @@
 import re
 from functools import cache
 
+from bot.traces.literals import Literals
+
 MASK = "***"
 BEFORE_CUE, AFTER_CUE = 110, 330
 MAX_CUES_TRIED = 20
@@ -49,13 +51,14 @@ NAMED = r"""(?ix)
     (?(quoted)[^\n"'\\]+|[^\s"'&;,)\\]{3,})
 """
 NAMED_CUES = ("pass", "pwd", "secret", "token", "key")
+CUES = Literals((cue, (cue, pattern)) for cues, pattern in (*PATTERNS, (NAMED_CUES, NAMED)) for cue in cues)
 
 
 def mask(text: str) -> str:
     """`text` with tokens, keys, passwords and URL credentials replaced. Masking twice changes nothing more."""
     lowered = _lowered(text)
-    for cues, pattern in (*PATTERNS, (NAMED_CUES, NAMED)):
-        if any(cue in lowered and _matches_near(cue, _compiled(pattern), text, lowered) for cue in cues):
+    for cue, pattern in CUES.found_in(lowered):
+        if cue in lowered and _matches_near(cue, _compiled(pattern), text, lowered):
             text = _compiled(pattern).sub(rf"\1{MASK}", text)
             lowered = _lowered(text)
     return text

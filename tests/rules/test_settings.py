@@ -94,7 +94,7 @@ from bot.traces import find_crashes
 settings = settings_with()
 (crash,) = find_crashes({TRACE!r}, settings.lists)
 match_rules(settings, crash, "")
-print(sorted({{"pydantic", "univers", "re2", "rich"}} & set(sys.modules)))
+print(sorted({{"pydantic", "univers", "rich"}} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).strip() == "[]"
 

@@ -4,6 +4,7 @@ from functools import cache
 from importlib import import_module
 
 from bot.traces.language import Language
+from bot.traces.literals import Literals
 
 LANGUAGES = ("go", "python", "jvm", "javascript", "rust", "dotnet", "ruby", "php", "native", "lua")
 
@@ -15,10 +16,10 @@ def language_named(name: str) -> Language:
 
 
 @cache
-def _all() -> list[Language]:
-    return [language_named(name) for name in LANGUAGES]
+def _hints() -> Literals[str]:
+    return Literals((hint, name) for name in LANGUAGES for hint in language_named(name).hints)
 
 
 def hinted_in(text: str) -> list[Language]:
     """The languages that may have a trace in `text`."""
-    return [language for language in _all() if any(map(text.__contains__, language.hints))]
+    return list(map(language_named, dict.fromkeys(_hints().found_in(text))))
