@@ -2,6 +2,7 @@
 
 import gc
 import json
+import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -11,11 +12,13 @@ import click
 
 from bot.cli.history import read_history
 from bot.cli.inputs import BadInput
+from bot.cli.replay_ranking import rank_aside
 from bot.cli.replay_summary import summary
 from bot.cli.settings import load_settings
-from bot.replay import replay
+from bot.replay import rank_in_turn, replay
 from bot.verdict import Verdict
 
+LONG_HISTORY = 600
 SECONDS_BETWEEN_LINES = 2.0
 SECONDS_BETWEEN_REDRAWS = 0.1
 
@@ -35,7 +38,9 @@ def command(issues: str, rules: str | None, as_json: bool) -> None:
         settings = load_settings(rules)
         history = read_history(issues)
         progress = Progress(len(history), redraw=sys.stderr.isatty() and not (as_json and sys.stdout.isatty()))
-        verdicts = replay(history, settings, on_progress=progress.show)
+        is_worth_sharing = len(history) >= LONG_HISTORY and (os.cpu_count() or 1) > 1
+        ranker = rank_aside if is_worth_sharing else rank_in_turn
+        verdicts = replay(history, settings, on_progress=progress.show, ranker=ranker)
         sys.stdout.writelines(json_lines(verdicts) if as_json else printable(summary(verdicts)))
 
 

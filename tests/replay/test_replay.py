@@ -3,8 +3,10 @@ from dataclasses import replace
 import pytest
 
 from bot.builtin import settings_with
+from bot.cli.replay_ranking import BATCH, rank_aside
+from bot.replay import replay
 from bot.rules import parse_settings
-from tests.duplicates.issues import CART, START, issue, panic, shown, verdicts
+from tests.duplicates.issues import CART, LOGIN, START, issue, panic, shown, verdicts
 
 BODY = panic(*CART)
 
@@ -44,3 +46,12 @@ def test_a_root_that_was_filed_later_is_not_known_yet():
 def test_the_settings_can_turn_duplicates_off():
     settings = settings_with(parse_settings("duplicates: false", "stacktriage.yml"))
     assert verdicts(issue(1, BODY), issue(2, BODY), settings=settings)[-1].suggestions == ()
+
+
+@pytest.mark.parametrize("count", [0, BATCH, 2 * BATCH + 7])
+def test_ranking_in_a_second_process_gives_the_same_verdicts(count):
+    bodies = (BODY, "No trace.", panic(*LOGIN))
+    history = [issue(number, bodies[number % 3], day=number * 7 % 50) for number in range(1, count + 1)]
+    aside = list(replay(history, settings_with(), ranker=rank_aside))
+    assert [verdict.to_json() for verdict in aside] == [verdict.to_json() for verdict in verdicts(*history)]
+    assert any(map(shown, aside)) == bool(count)
