@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import gc
 import os
 import signal
 import sys
@@ -42,6 +43,8 @@ async def serve(variables: Environment) -> None:
     try:
         with database_errors():
             await runtime.start()
+        # A full collection stops every thread, and most of what it would walk is libraries, which stay.
+        gc.freeze()
         address = await listen(runner, variables)
         gc.freeze()
         click.echo(greeting(runner.app, address))

@@ -12,6 +12,7 @@ PIECE_CHARS = 4 * 1024
 PIECE_LINES = 80
 SEARCHED_CHARS = 1_000
 MAX_PIECE_CHARS = 32 * 1024
+ONE_DIGIT = str.maketrans("123456789", "000000000")
 
 
 def excerpt(text: str) -> str:
@@ -63,5 +64,8 @@ def _shows_trace(piece: str, languages: Sequence[Language]) -> bool:
         return False
     if "\\n\\t" in piece or "\\n  " in piece:  # An escaped trace, which no anchor would see.
         return True
-    lines = {line[:SEARCHED_CHARS] for line in without_markup(piece).split("\n")}
+    # A log repeats a few lines with other numbers, and one of each is enough to search.
+    plain = without_markup(piece)
+    by_shape = dict(zip(plain.translate(ONE_DIGIT).split("\n"), plain.split("\n"), strict=True))
+    lines = [line[:SEARCHED_CHARS] for line in by_shape.values()]
     return any(language.anchor.search(line) for language, hint in hinted for line in lines if hint in line)
