@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import gc
 import os
 import signal
 import sys
@@ -46,7 +45,6 @@ async def serve(variables: Environment) -> None:
         # A full collection stops every thread, and most of what it would walk is libraries, which stay.
         gc.freeze()
         address = await listen(runner, variables)
-        gc.freeze()
         click.echo(greeting(runner.app, address))
         await stop.wait()
     finally:
