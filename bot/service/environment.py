@@ -108,10 +108,6 @@ class Environment(DatabaseEnvironment):
             raise ValueError(f"{name}: {error}") from None
 
 
-def load_environment() -> Environment:
-    return load(Environment)
-
-
 def load(kind: type[V]) -> V:
     try:
         return kind()
