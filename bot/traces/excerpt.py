@@ -59,7 +59,7 @@ def _kept(
 
 
 def _shows_trace(piece: str, languages: Sequence[Language]) -> bool:
-    hinted = [(language, hint) for language in languages for hint in language.hints if hint in piece]
+    hinted = [language for language in languages if language.is_hinted_in(piece)]
     if not hinted:
         return False
     if "\\n\\t" in piece or "\\n  " in piece:  # An escaped trace, which no anchor would see.
@@ -68,4 +68,4 @@ def _shows_trace(piece: str, languages: Sequence[Language]) -> bool:
     plain = without_markup(piece)
     by_shape = dict(zip(plain.translate(ONE_DIGIT).split("\n"), plain.split("\n"), strict=True))
     lines = [line[:SEARCHED_CHARS] for line in by_shape.values()]
-    return any(language.anchor.search(line) for language, hint in hinted for line in lines if hint in line)
+    return any(language.anchor.search(line) for language in hinted for line in lines if language.is_hinted_in(line))

@@ -54,3 +54,6 @@ class Language:
     """Literal text that shows a whole program, which anyone can run to get the trace."""
     thin: Callable[[str], str] = str
     """Shortens a very long text by what need only be counted."""
+
+    def is_hinted_in(self, text: str) -> bool:
+        return any(map(text.__contains__, self.hints))

@@ -120,7 +120,7 @@ def split_apart(lines: Sequence[str], unread: Sequence[int], languages: Sequence
 
 
 def _hinted(line: str, languages: Sequence[Language]) -> list[Language]:
-    return [language for language in languages if any(map(line.__contains__, language.hints))]
+    return [language for language in languages if language.is_hinted_in(line)]
 
 
 def _pieces(line: str, languages: Sequence[Language]) -> list[str] | None:

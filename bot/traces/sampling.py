@@ -17,8 +17,7 @@ MIN_SHARING_LINES = 2
 def anchor_start(line: str, languages: Iterable[Language]) -> int | None:
     """Where a trace's own text starts in `line`."""
     line = line[: 2 * MAX_PREFIX_CHARS]
-    holds = line.__contains__
-    matches = (language.anchor.search(line) for language in languages if any(map(holds, language.hints)))
+    matches = (language.anchor.search(line) for language in languages if language.is_hinted_in(line))
     return min((match.start() for match in matches if match), default=None)
 
 
